@@ -1,0 +1,3 @@
+kind: gnn
+head_width: 256
+dropout: 0.1

@@ -1,0 +1,5 @@
+name: files
+train: null  # a file or a folder
+dev: null
+test: null
+format: null  # null detects it

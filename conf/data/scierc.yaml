@@ -1,0 +1,2 @@
+name: scierc
+symmetric: [COMPARE, CONJUNCTION]

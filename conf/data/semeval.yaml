@@ -1,0 +1,2 @@
+name: semeval
+measure: macro_f1

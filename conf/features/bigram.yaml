@@ -1,0 +1,3 @@
+seq: bigram
+syn: bigram
+dep: bigram

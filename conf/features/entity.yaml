@@ -1,0 +1,3 @@
+seq: entity
+syn: entity
+dep: entity

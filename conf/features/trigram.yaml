@@ -1,0 +1,3 @@
+seq: trigram
+syn: trigram
+dep: trigram

@@ -1,0 +1,3 @@
+seq: unigram
+syn: unigram
+dep: unigram

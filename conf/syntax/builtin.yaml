@@ -1,0 +1,2 @@
+kind: builtin
+model: null  # a parser trained with task=syntax; null is the shipped English one

@@ -1,0 +1,2 @@
+kind: spacy
+model: null  # an installed spaCy pipeline, or its folder

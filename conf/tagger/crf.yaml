@@ -1,0 +1,2 @@
+kind: crf
+dropout: 0.1

@@ -1,0 +1,2 @@
+kind: softmax
+dropout: 0.1

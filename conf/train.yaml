@@ -1,0 +1,71 @@
+defaults:
+  - _self_
+  - data: sample
+  - encoder: minilm
+  - tagger: crf
+  - classifier: gnn
+  - graphs: all
+  - features: trigram
+  - gnn: sage
+  - syntax: builtin
+  - trainer: auto
+  - experiment: null
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+task: null  # joint, entities, relations or syntax; null follows the annotations
+pairs: shared  # or markers
+pruning: []  # any of h1, h2, h3, h4
+seed: 1
+out: null  # the run folder; null is runs/<date and time>
+overwrite: false
+score_test: true  # false while settings are being chosen
+
+# What every corpus has. A file in data/ adds to it.
+data:
+  language: en
+  symmetric: []  # relation labels without a direction
+  measure: f1  # or macro_f1: what chooses the best epoch
+  dev_share: 0.1  # of the training documents, held out where there is no dev split
+  train_on_dev: false  # train on train + dev, and keep the last epoch
+  without_genres: []  # values of meta.genre to keep out of train and dev
+
+# What a graph's nodes carry.
+attributes:
+  word: true
+  pos: true
+  phrase: true
+  entity_type: true
+  subtype: true
+  mention_type: true
+
+gnn:
+  width: 128
+  layers: null  # null follows `features`
+
+trainer:
+  devices: 1
+  precision: auto  # fp32, bf16 or fp16; auto is bf16 where it is native
+  max_epochs: null  # null follows the corpus's size
+  batch_size: 8  # sentences
+  learning_rate: 1e-3  # of all but the encoder
+  weight_decay: 0.01
+  warmup: 0.1  # share of the steps
+  gradient_clip: 5.0
+
+# The heads for task=syntax.
+parser:
+  width: 160
+  label_width: 96
+  dropout: 0.1
+
+# relweave writes the run folder itself, so Hydra leaves nothing behind.
+hydra:
+  output_subdir: null
+  run:
+    dir: .
+  sweep:
+    dir: runs
+    subdir: .
+  help:
+    app_name: relweave train

@@ -1,0 +1,3 @@
+from relweave.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands. The only user of Hydra and Typer."""

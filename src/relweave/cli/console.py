@@ -1,0 +1,33 @@
+"""How every command talks: results on standard output, the rest on standard error."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from relweave.errors import RelweaveError
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show relweave's log, and turn a user's mistake into one message and exit status 1."""
+    log, handler = logging.getLogger("relweave"), logging.StreamHandler(sys.stderr)
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    # The hub's client narrates its retries and suggests tokens; a real failure raises.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:  # As after `| head`. Python would complain again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(1) from None
+    except (RelweaveError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        raise SystemExit(1) from None
+    finally:
+        log.removeHandler(handler)

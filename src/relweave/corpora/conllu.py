@@ -1,0 +1,105 @@
+"""CoNLL-U dependency treebanks. A `# constituency =` comment holds the bracketed tree."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, TextIO
+
+import conllu
+from conllu.exceptions import ParseException
+
+from relweave.corpora.brackets import format_tree, parse_tree
+from relweave.document import Document, Sentence
+from relweave.errors import InputError, located
+from relweave.syntax import Syntax
+
+TOKEN_LINE = re.compile(r"^\d+\t(?:[^\t\n]*\t){8}", re.MULTILINE)
+_BLOCK = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
+_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel")
+
+
+def read_conllu(text: str) -> Iterator[Document]:
+    """One document for each `# newdoc`. Multiword ranges and empty nodes are not words."""
+    groups: list[tuple[str | None, list[tuple[list[str], Syntax, str | None]]]] = [(None, [])]
+    line, counted = 1, 0
+    for block in _BLOCK.finditer(text):
+        line, counted = line + text.count("\n", counted, block.start()), block.start()
+        with located(f"line {line}"):
+            tokens, comments = _parse(block[0])
+            if "newdoc id" in comments or "newdoc" in comments:
+                groups.append((comments.get("newdoc id"), []))
+            if tokens:
+                name = comments.get("sent_id")
+                with located(f"sentence {name or len(groups[-1][1]) + 1}"):
+                    syntax = _syntax(tokens, comments.get("constituency"))
+                groups[-1][1].append(([token["form"] for token in tokens], syntax, name))
+    for name, sentences in groups:
+        if sentences:
+            document = Document.from_tokens((words for words, _, _ in sentences), name)
+            for sentence, (_, syntax, name) in zip(document.sentences, sentences, strict=True):
+                sentence.syntax, sentence.id = syntax, name
+            yield document
+
+
+def write_conllu(documents: Iterable[Document], stream: TextIO) -> None:
+    count = 0
+    for document in documents:
+        for index, sentence in enumerate(document.sentences):
+            count += 1
+            if index == 0:
+                name = "" if document.id is None else f" id = {_one_line(str(document.id))}"
+                stream.write(f"# newdoc{name}\n")
+            stream.write(f"# sent_id = {_one_line(sentence.id or str(count))}\n")
+            stream.writelines(line + "\n" for line in _lines(document, sentence))
+            stream.write("\n")
+
+
+def _parse(block: str) -> tuple[list[Any], dict[str, str]]:
+    for row in block.split("\n"):
+        if row.strip() and not row.lstrip().startswith("#") and row.count("\t") < 9:
+            raise InputError(f"expected ten columns separated by tabs, found {row[:60]!r}")
+    try:
+        (sentence,) = conllu.parse(block, fields=_FIELDS)
+    except (ParseException, ValueError) as error:
+        raise InputError(str(error)) from None
+    return [token for token in sentence if isinstance(token["id"], int)], sentence.metadata
+
+
+def _syntax(tokens: list[Any], tree: str | None) -> Syntax:
+    if [token["id"] for token in tokens] != list(range(1, len(tokens) + 1)):
+        raise InputError("its words must be numbered from 1; is a blank line missing before it?")
+
+    def column(name: str) -> list[Any] | None:
+        values = [token.get(name) for token in tokens]
+        return None if None in values or "_" in values else values
+
+    heads = column("head")
+    syntax = Syntax(
+        pos=column("xpos") or column("upos"),
+        heads=heads and [head - 1 for head in heads],
+        dependencies=heads and column("deprel"),
+    )
+    if tree:
+        syntax = replace(syntax, phrases=parse_tree(tree)[1].phrases)
+    syntax.check(len(tokens))
+    return syntax
+
+
+def _lines(document: Document, sentence: Sentence) -> Iterator[str]:
+    tokens, syntax = sentence.tokens or [], sentence.syntax
+    words = [_one_line(document.text[start:end]) or "_" for start, end in tokens]
+    unknown = ["_"] * len(words)
+    pos, dependencies = syntax.pos or unknown, syntax.dependencies or unknown
+    yield f"# text = {_one_line(document.quote(sentence))}"
+    if syntax.phrases:
+        yield f"# constituency = {format_tree(words, pos, syntax.phrases)}"
+    for index, word in enumerate(words):
+        head = syntax.heads[index] + 1 if syntax.heads else "_"
+        glued = index + 1 < len(tokens) and tokens[index][1] == tokens[index + 1][0]
+        misc = "SpaceAfter=No" if glued else "_"
+        columns = (index + 1, word, "_", "_", pos[index], "_", head, dependencies[index], "_", misc)
+        yield "\t".join(map(str, columns))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.encode("utf-8", "replace").decode().split())

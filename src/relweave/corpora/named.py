@@ -1,0 +1,153 @@
+"""The corpora that have a name, and the splits of any corpus."""
+
+import json
+import os
+import random
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from relweave.corpora.reading import read
+from relweave.document import Document
+from relweave.errors import InputError, first_line, require_choice
+from relweave.files import cache_folder, read_text
+
+_HERE = Path(__file__).parent
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass
+class Corpus:
+    train: list[Document]
+    dev: list[Document] = field(default_factory=list)
+    test: list[Document] = field(default_factory=list)
+
+    def with_dev(self, share: float) -> "Corpus":
+        """Hold out a share of the training documents as dev: the same ones for every seed."""
+        count = len(self.train)
+        held = set(random.Random(0).sample(range(count), max(1, round(share * count))))
+        return replace(
+            self,
+            train=[document for index, document in enumerate(self.train) if index not in held],
+            dev=[document for index, document in enumerate(self.train) if index in held],
+        )
+
+    def without_genres(self, genres: Collection[str]) -> "Corpus":
+        """Keep documents whose `meta` names one of these genres out of train and dev."""
+        train, dev = (
+            [document for document in split if document.meta.get("genre") not in genres]
+            for split in (self.train, self.dev)
+        )
+        return Corpus(train, dev, self.test)
+
+
+def from_files(train: Path, dev: Path | None, test: Path | None, format: str | None) -> Corpus:
+    """A user's corpus. A file that holds several splits also serves those that are not named."""
+    documents = read(train, format=format)
+    corpus = Corpus(select_split(documents, "train"))
+    for split, path in (("dev", dev), ("test", test)):
+        if path is not None:
+            chosen = select_split(read(path, format=format), split)
+            if not chosen:
+                raise InputError(f"{path}: there are no documents for data.{split}.")
+            setattr(corpus, split, chosen)
+        elif has_splits(documents):
+            setattr(corpus, split, select_split(documents, split))
+    return corpus
+
+
+def has_splits(documents: list[Document]) -> bool:
+    splits = [document.meta.get("split") for document in documents]
+    return all(split in SPLITS for split in splits) and len(set(splits)) > 1
+
+
+def select_split(documents: list[Document], split: str) -> list[Document]:
+    """One split of a file that holds several; otherwise all of it."""
+    if not has_splits(documents):
+        return documents
+    return [document for document in documents if document.meta["split"] == split]
+
+
+def load_corpus(name: str) -> Corpus:
+    require_choice("data", name, CORPORA)
+    return CORPORA[name]()
+
+
+def fetch(name: str) -> Path:
+    """A public corpus file: from `RELWEAVE_DATA`, or else downloaded once and checked."""
+    if folder := os.environ.get("RELWEAVE_DATA"):
+        path = Path(folder, name)
+        if not path.is_file():
+            raise InputError(f"{path} is missing. Add it, or unset RELWEAVE_DATA to download it.")
+        return path
+    import pooch
+
+    digest, url = _addresses()[name]
+    target = cache_folder() / "corpora" / name
+    try:
+        pooch.retrieve(url, f"sha256:{digest}", fname=target.name, path=target.parent)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Could not download {name} from {url}: {first_line(error)}\n"
+            f"Check the connection, or set RELWEAVE_DATA to a folder that holds {name}."
+        ) from None
+    return target
+
+
+@cache
+def _addresses() -> dict[str, tuple[str, str]]:
+    """Each public file's sha256, and its address at a fixed commit."""
+    folders = json.loads(read_text(_HERE / "downloads.json"))
+    return {
+        name: (digest, url + Path(name).name)
+        for url, files in folders.items()
+        for name, digest in files.items()
+    }
+
+
+def _sample() -> Corpus:
+    return Corpus(*(read(_HERE / "sample" / f"{split}.jsonl") for split in SPLITS))
+
+
+def _semeval() -> Corpus:
+    train, test = fetch("semeval/TRAIN_FILE.TXT"), fetch("semeval/TEST_FILE_FULL.TXT")
+    return Corpus(read(train), test=read(test))
+
+
+def _conll04() -> Corpus:
+    return from_files(fetch("conll04/conll04.json"), None, None, "spert")
+
+
+def _scierc() -> Corpus:
+    return Corpus(*(read(fetch(f"scierc/{split}.json")) for split in SPLITS))
+
+
+def _gum() -> Corpus:
+    _, *sections = re.split(r"^## (\w+)", read_text(fetch("gum/splits.md")), flags=re.MULTILINE)
+    listed = dict(zip(sections[::2], sections[1::2], strict=True))
+    # The list also names documents whose text GUM does not distribute.
+    names = [re.findall(r"GUM_\w+", listed[split]) for split in SPLITS]
+    return Corpus(
+        *([_gum_text(n) for n in split if f"gum/dep/{n}.conllu" in _addresses()] for split in names)
+    )
+
+
+def _gum_text(name: str) -> Document:
+    (document,) = read(fetch(f"gum/dep/{name}.conllu"))
+    (trees,) = read(fetch(f"gum/const/{name}.ptb"))
+    document.meta["genre"] = name.split("_")[1]
+    for sentence, tree in zip(document.sentences, trees.sentences, strict=True):
+        sentence.syntax = replace(sentence.syntax, phrases=tree.syntax.phrases)
+    document.check()
+    return document
+
+
+CORPORA: dict[str, Callable[[], Corpus]] = {
+    "sample": _sample,
+    "semeval": _semeval,
+    "conll04": _conll04,
+    "scierc": _scierc,
+    "gum": _gum,
+}

@@ -1,0 +1,79 @@
+"""Counting the gold annotations that a model cannot represent, whatever it has learnt."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from relweave.document import Document
+from relweave.entities.tags import flat
+from relweave.example import Example
+from relweave.extractor import Extractor
+from relweave.relations.instances import reach
+from relweave.segmentation import Segmenter
+
+
+def unrepresentable(
+    model: Extractor, segmenter: Segmenter, documents: Iterable[Document], *, given_mentions: bool
+) -> dict[str, int]:
+    """How many mentions and relations are out of the model's reach, by reason."""
+    counts: Counter[str] = Counter()
+    for document in documents:
+        examples = segmenter(document, annotated=True)
+        lost = {}
+        if model.tagger and not given_mentions:
+            blind = segmenter(document, annotated=False)
+            lost = _lost_mentions(document, examples, blind, model.tagger.labels)
+        counts.update(f"mentions {reason}" for reason in lost.values())
+        if model.classifier:
+            within = sum(len(example.relations) for example in examples)
+            counts["relations across sentences"] += len(document.relations) - within
+            for example in examples:
+                reasons = _lost_relations(example, lost, model.classifier.labels, model.symmetric)
+                counts.update(f"relations {reason}" for reason in reasons)
+    return dict(+counts)
+
+
+def describe(counts: dict[str, int]) -> str:
+    return "; ".join(f"{reason}: {count}" for reason, count in counts.items())
+
+
+def _lost_mentions(
+    document: Document, examples: list[Example], blind: list[Example], labels: list[str]
+) -> dict[int, str]:
+    """The reason for each mention that is lost, by its identity."""
+    starts, ends = (
+        {token[side]: number for number, example in enumerate(blind) for token in example.offsets}
+        for side in (0, 1)
+    )
+    lost = {}
+    for example in examples:
+        kept = {(document.trimmed(p.mention), p.mention.label) for p in flat(example.mentions)}
+        for _, _, mention, _ in example.mentions:
+            start, end = span = document.trimmed(mention)
+            if (span, mention.label) not in kept:
+                lost[id(mention)] = "that overlap another"
+            elif start not in starts or end not in ends:
+                lost[id(mention)] = "that start or end inside a token"
+            elif starts[start] != ends[end]:
+                lost[id(mention)] = "across sentences"
+            elif mention.label not in labels:
+                lost[id(mention)] = "with a label not seen in training"
+    return lost
+
+
+def _lost_relations(
+    example: Example, lost: dict[int, str], labels: list[str], symmetric: frozenset[str]
+) -> Iterable[str]:
+    taken: dict[frozenset[int], tuple[str, int | None]] = {}
+    for relation in example.relations:
+        ends = frozenset((relation.head, relation.tail))
+        meaning = (relation.label, None if relation.label in symmetric else relation.head)
+        if len(ends) == 1:
+            yield "of a mention to itself"
+        elif taken.setdefault(ends, meaning) != meaning:
+            yield "on a pair that has another"
+        elif max(ends) - min(ends) > reach(len(example.mentions)):
+            yield "too far apart in a crowded sentence"
+        elif any(id(example.mentions[end].mention) in lost for end in ends):
+            yield "with such a mention"
+        elif relation.label not in labels:
+            yield "with a label not seen in training"

@@ -1,0 +1,1 @@
+"""Finding mentions: examples to tags, the taggers, and tags back to mentions."""

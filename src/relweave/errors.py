@@ -1,0 +1,39 @@
+"""The mistakes that a user can mend. The command line prints them without a traceback."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+
+class RelweaveError(Exception):
+    """Says where the fault is, what was found, and what to do."""
+
+
+class InputError(RelweaveError, ValueError):
+    """A document or a corpus file cannot be used."""
+
+
+class ConfigError(RelweaveError, ValueError):
+    """A setting, or a combination of settings, makes no sense."""
+
+
+class ModelError(RelweaveError):
+    """A model cannot be found, loaded or trained."""
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Put `where` (a file, a line, a document) in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def require_choice(key: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ConfigError(f"{key}={value} is not known. Choose from: {', '.join(choices)}.")
+
+
+def first_line(error: BaseException) -> str:
+    """The gist of another library's error, to quote in one of ours."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,0 +1,49 @@
+"""A sentence as the models see it: words, and annotations counted in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from relweave.document import Document, Mention, Relation, Sentence, Span
+from relweave.syntax import Syntax
+
+
+class Placed(NamedTuple):
+    """A mention over the words `start` to `end` (exclusive); `head` is its head word if given."""
+
+    start: int
+    end: int
+    mention: Mention
+    head: int | None = None
+
+
+@dataclass(slots=True)
+class Example:
+    """One sentence. Mentions are in text order, and the relations index them."""
+
+    words: list[str]
+    offsets: list[Span]
+    syntax: Syntax = field(default_factory=Syntax)
+    mentions: list[Placed] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+
+
+def assemble(document: Document, examples: Sequence[Example], *, given_mentions: bool) -> Document:
+    """A copy of `document` with its examples' annotations; given mentions keep their order."""
+    mentions = [placed.mention for example in examples for placed in example.mentions]
+    if given_mentions:
+        mentions = list(document.mentions)
+    numbers = {id(mention): number for number, mention in enumerate(mentions)}
+    relations = [
+        replace(
+            relation,
+            head=numbers[id(example.mentions[relation.head].mention)],
+            tail=numbers[id(example.mentions[relation.tail].mention)],
+        )
+        for example in examples
+        for relation in example.relations
+    ]
+    sentences = document.sentences or [
+        Sentence(e.offsets[0][0], e.offsets[-1][1]) for e in examples
+    ]
+    return replace(document, mentions=mentions, relations=relations, sentences=sentences)

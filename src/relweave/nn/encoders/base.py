@@ -1,0 +1,55 @@
+"""The contract of an encoder."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from relweave.nn.device import Batch
+from relweave.store import Spec
+
+Sentences = Sequence[Sequence[str]]
+CASINGS = 6
+
+
+def casing(word: str) -> int:
+    """From 1 to 5; 0 stands for padding."""
+    if word.islower():
+        return 1
+    if word.istitle():
+        return 2
+    if word.isupper():
+        return 3
+    return 4 if word.lower() != word else 5
+
+
+class Encoder(nn.Module, ABC):
+    """`encoder(encoder.prepare(sentences))` is `[sentences, most words, width]`, in fp32."""
+
+    width: int
+
+    @abstractmethod
+    def prepare(self, sentences: Sentences) -> Batch: ...
+
+    @classmethod
+    def survey(cls, sentences: Sentences) -> Spec:
+        """The constructor's arguments that come from the training text."""
+        return {}
+
+    @classmethod
+    def locate(cls, spec: Spec, folder: Path) -> Spec:
+        """The constructor's arguments for an encoder that was exported to a model's `folder`."""
+        return spec
+
+    def export(self, spec: Spec, folder: Path) -> tuple[Spec, Collection[str]]:
+        """Write any files of its own; give the spec to save and the weights that are elsewhere."""
+        return spec, ()
+
+    def borrowed(self) -> dict[str, Tensor]:
+        """The weights that the constructor loads, which a saved model therefore leaves out."""
+        return {}
+
+    def freeze(self, dtype: torch.dtype) -> None:
+        """Give up training for faster prediction."""

@@ -1,0 +1,102 @@
+"""Any Hugging Face encoder, fine-tuned whole or through a low-rank adapter (Hu et al. 2022)."""
+
+from collections.abc import Collection
+from copy import deepcopy
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from relweave.nn.device import Batch
+from relweave.nn.dropout import replace_dropout
+from relweave.nn.encoders.base import CASINGS, Encoder, Sentences
+from relweave.nn.encoders.pretrained import load_pretrained, quietly
+from relweave.nn.encoders.subwords import Subwords
+from relweave.store import Spec
+
+_FOLDER = "encoder"
+
+
+class TransformerEncoder(Encoder):
+    """A word's vector is the mean of its subwords'. An uncased model is told each word's casing.
+
+    The subword embeddings stay as pretrained: updating that table would take much of each step.
+    """
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        window: int,
+        adapter_rank: int = 0,
+        revision: str | None = None,
+        safetensors_only: bool = False,
+    ) -> None:
+        super().__init__()
+        model, self.tokenizer, self.revision = load_pretrained(
+            name, revision, safetensors_only=safetensors_only or adapter_rank > 0
+        )
+        # RoBERTa numbers its positions from two.
+        positions = getattr(model.config, "max_position_embeddings", window + 2) - 2
+        padding = self.tokenizer.pad_token_id or 0
+        self.subwords = Subwords(
+            self.tokenizer.backend_tokenizer,
+            window=min(window, positions),
+            padding=padding,
+            unknown=padding if self.tokenizer.unk_token_id is None else self.tokenizer.unk_token_id,
+        )
+        self.width = model.config.hidden_size
+        table = model.get_input_embeddings().requires_grad_(False)
+        self.casings = None
+        if self.subwords.uncased:
+            self.casings = nn.Embedding(CASINGS, table.embedding_dim, padding_idx=0)
+            nn.init.zeros_(self.casings.weight)
+        replace_dropout(model)
+        self.adapted = adapter_rank > 0
+        if self.adapted:
+            from peft import LoraConfig, LoraModel
+
+            adapter = LoraConfig(
+                r=adapter_rank, lora_alpha=adapter_rank, target_modules="all-linear"
+            )
+            model = LoraModel(model, adapter, "default")
+        self.transformer = model.train()
+
+    def prepare(self, sentences: Sentences) -> Batch:
+        return self.subwords(sentences)
+
+    def forward(self, inputs: Batch) -> Tensor:
+        if self.casings is None:
+            given = {"input_ids": inputs["ids"]}
+        else:
+            embedded = self.transformer.get_input_embeddings()(inputs["ids"])
+            given = {"inputs_embeds": embedded + self.casings(inputs["casings"]).to(embedded.dtype)}
+        states = self.transformer(**given, attention_mask=inputs["attended"]).last_hidden_state
+        shares = states.flatten(0, 1).index_select(0, inputs["source"]) * inputs["share"][:, None]
+        words = shares.new_zeros(inputs["words"].numel(), self.width)
+        return words.index_add_(0, inputs["target"], shares).unflatten(0, inputs["words"].shape)
+
+    @classmethod
+    def locate(cls, spec: Spec, folder: Path) -> Spec:
+        name = spec["name"] if spec["revision"] else str(folder / _FOLDER)
+        return {**spec, "name": name, "safetensors_only": True}
+
+    def export(self, spec: Spec, folder: Path) -> tuple[Spec, Collection[str]]:
+        """An adapter names its hub encoder and commit; any other encoder is written whole."""
+        if self.adapted and self.revision:
+            return {**spec, "revision": self.revision}, self.borrowed()
+        whole = deepcopy(self.transformer).merge_and_unload() if self.adapted else self.transformer
+        with quietly():
+            whole.save_pretrained(folder / _FOLDER)
+            self.tokenizer.save_pretrained(folder / _FOLDER)
+        spec = {**spec, "name": Path(spec["name"]).name, "revision": None, "adapter_rank": 0}
+        return spec, self.transformer.state_dict(prefix="transformer.")
+
+    def borrowed(self) -> dict[str, Tensor]:
+        weights = self.transformer.state_dict(prefix="transformer.")
+        return {name: tensor for name, tensor in weights.items() if "lora_" not in name}
+
+    def freeze(self, dtype: torch.dtype) -> None:
+        if self.adapted:
+            self.transformer, self.adapted = self.transformer.merge_and_unload(), False
+        self.transformer.to(dtype)

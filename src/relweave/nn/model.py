@@ -1,0 +1,64 @@
+"""What the extractor and the parser share: built from a spec, trained alike, saved alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar, Self
+
+import torch
+from torch import Tensor, nn
+
+from relweave import store
+from relweave.errors import ModelError
+from relweave.example import Example
+from relweave.nn.device import Batch, choose_device, choose_dtype
+from relweave.nn.encoders import ENCODERS
+from relweave.store import Spec
+
+
+class Model(nn.Module, ABC):
+    """An encoder with heads. `spec` is all that is needed to build it again."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__()
+        self.spec = spec
+        self.encoder = store.build(ENCODERS, spec["encoder"])
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @abstractmethod
+    def collate(self, examples: Sequence[Example]) -> Batch:
+        """The inputs and the targets of one training step."""
+
+    @abstractmethod
+    def loss(self, batch: Batch) -> Tensor: ...
+
+    def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
+        encoder_spec, elsewhere = self.encoder.export(self.spec["encoder"], folder)
+        weights = {
+            name: tensor.to(dtype) if tensor.is_floating_point() else tensor
+            for name, tensor in self.state_dict().items()
+            if name.removeprefix("encoder.") not in elsewhere
+        }
+        store.write(folder, {"kind": self.kind, **self.spec, "encoder": encoder_spec}, weights)
+
+    @classmethod
+    def load(cls, folder: Path, *, device: str = "auto", precision: str = "auto") -> Self:
+        """The saved model, ready to predict."""
+        place = choose_device(device)
+        dtype = choose_dtype(precision, place)
+        spec, weights = store.read_spec(folder), store.read_weights(folder)
+        if (kind := spec.pop("kind", None)) != cls.kind:
+            raise ModelError(f"{folder} holds a model of the kind '{kind}', not '{cls.kind}'.")
+        # Building draws weights that are then replaced; the caller's random numbers stay theirs.
+        with store.opening(folder), torch.random.fork_rng(devices=[]):
+            encoder = spec["encoder"]
+            model = cls({**spec, "encoder": ENCODERS[encoder["kind"]].locate(encoder, folder)})
+            borrowed = model.encoder.borrowed()
+            model.load_state_dict({f"encoder.{k}": v for k, v in borrowed.items()} | weights)
+        model.encoder.freeze(dtype)
+        return model.to(place).eval().requires_grad_(False)

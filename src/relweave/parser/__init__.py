@@ -1,0 +1,1 @@
+"""Syntax for the instance graphs: the built-in parser and the other sources of trees."""

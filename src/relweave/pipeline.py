@@ -1,0 +1,122 @@
+"""A trained model at work: text in, annotated documents out."""
+
+import logging
+import reprlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from relweave import store
+from relweave.coverage import describe, unrepresentable
+from relweave.document import Document
+from relweave.errors import ConfigError, InputError, ModelError, located
+from relweave.example import assemble
+from relweave.extractor import Extractor
+from relweave.parser.sources import SOURCES, Source
+from relweave.relations.instances import MOST_MENTIONS, skipped_pairs
+from relweave.scoring.counts import Metrics
+from relweave.scoring.extraction import score_extraction
+from relweave.segmentation import Segmenter
+
+log = logging.getLogger(__name__)
+
+SYNTAX_FOLDER = "syntax"
+
+
+class Pipeline:
+    """Call it on one text, or `pipe` many. `relweave.load` makes one."""
+
+    def __init__(self, extractor: Extractor, syntax: Source) -> None:
+        self.extractor = extractor
+        self.syntax = syntax
+        self.segmenter = Segmenter(extractor.spec["language"])
+
+    @classmethod
+    def load(
+        cls, model: str | Path | None, *, device: str = "auto", precision: str = "auto"
+    ) -> "Pipeline":
+        if model is None:
+            raise ModelError(
+                "No model is given, and this version ships none for extraction. Train one with "
+                "`relweave train out=runs/first`, then give its folder as the model."
+            )
+        folder = store.find(model)
+        extractor = Extractor.load(folder, device=device, precision=precision)
+        with store.opening(folder):
+            kind = extractor.spec["syntax"]
+            syntax = SOURCES[kind](
+                None if kind == "given" else folder / SYNTAX_FOLDER,
+                language=extractor.spec["language"],
+                device=device,
+                precision=precision,
+            )
+        return cls(extractor, syntax)
+
+    @property
+    def task(self) -> str:
+        """`joint`, `entities`, or `relations` for a model that needs the mentions given."""
+        return self.extractor.task
+
+    def __call__(self, text: str | Document, *, given_mentions: bool = False) -> Document:
+        return next(self.pipe([text], given_mentions=given_mentions))
+
+    def pipe(
+        self, texts: Iterable[str | Document], *, given_mentions: bool = False
+    ) -> Iterator[Document]:
+        """One new document for each text or document: lazily, in batches, and in order.
+
+        A document keeps its id, meta, sentences and tokens. With `given_mentions`, and always for
+        a model without a tagger, it keeps its mentions too and only relations are predicted.
+        """
+        if isinstance(texts, str | Document):
+            raise InputError("pipe takes many texts. For one, call the model: model(text).")
+        if given_mentions and self.task == "entities":
+            raise ConfigError("This model only finds mentions, so they cannot be given.")
+        return self._annotate(texts, given_mentions or self.task == "relations")
+
+    def evaluate(
+        self, gold: list[Document], *, given_mentions: bool = False
+    ) -> tuple[Metrics, list[Document]]:
+        """The scores on annotated documents, and the predictions that they are for."""
+        predicted = list(self.pipe(gold, given_mentions=given_mentions))
+        task = "relations" if given_mentions else self.task
+        metrics = score_extraction(gold, predicted, task=task, symmetric=self.extractor.symmetric)
+        lost = unrepresentable(self.extractor, self.segmenter, gold, given_mentions=given_mentions)
+        if lost:
+            log.warning("Out of the model's reach, and scored as missed: %s", describe(lost))
+        return metrics | {"unrepresentable": lost}, predicted
+
+    def _annotate(self, texts: Iterable[str | Document], given: bool) -> Iterator[Document]:
+        documents = (self._admitted(text, given) for text in texts)
+        for group in self.segmenter.groups(documents, annotated=given):
+            batch = [example for _, examples in group for example in examples]
+            results = iter(self.extractor.predict(batch, self.syntax, given_mentions=given))
+            for document, examples in group:
+                predicted = list(islice(results, len(examples)))
+                skipped = sum(skipped_pairs(len(example.mentions)) for example in predicted)
+                if skipped and self.task != "entities":
+                    log.warning(
+                        "Document %s: %d far-apart pairs were not classified, in sentences with "
+                        "more than %d mentions.",
+                        *(_name(document), skipped, MOST_MENTIONS),
+                    )
+                yield assemble(document, predicted, given_mentions=given)
+
+    def _admitted(self, text: str | Document, given: bool) -> Document:
+        if isinstance(text, str):
+            if given:
+                raise InputError(
+                    "Relations are to be classified between given mentions, so the input must be "
+                    "documents that have them. For raw text, use a model trained with task=joint."
+                )
+            return Document(text)
+        if not isinstance(text, Document):
+            raise InputError(f"Expected a str or a Document, found {reprlib.repr(text)}.")
+        with located(f"document {_name(text)}"):
+            text.check()
+            self.syntax.admit(text)
+        return text
+
+
+def _name(document: Document) -> str:
+    return reprlib.repr(document.text) if document.id is None else str(document.id)

@@ -1,0 +1,1 @@
+"""Classifying pairs of mentions: examples to instances, the classifiers, and relations back."""

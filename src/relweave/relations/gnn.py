@@ -1,0 +1,151 @@
+"""The GNN classifier: one graph encoder for each subspace, pooled and joined into one head."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch_geometric.nn import global_max_pool
+
+from relweave.graphs.builder import build
+from relweave.graphs.forest import NONE
+from relweave.graphs.pruning import arguments_only, prune
+from relweave.nn.device import Batch
+from relweave.nn.dropout import Dropout
+from relweave.nn.encoders.base import Sentences
+from relweave.nn.gnn import GraphEncoder
+from relweave.relations.attributes import ABSENT, Attributes
+from relweave.relations.classes import Classes
+from relweave.relations.instances import Instances
+from relweave.relations.layouts import LAYOUTS, Shared
+
+DEPTHS = {"entity": 0, "unigram": 0, "bigram": 1, "trigram": 2}
+"""The edges that a message travels, for each order of features."""
+
+
+class GNNClassifier(nn.Module):
+    """The head reads both arguments and, from each graph, their two nodes and its maximum.
+
+    `features` gives the order of each selected subspace; with none, the arguments are all there is.
+    """
+
+    def __init__(
+        self,
+        *,
+        labels: list[str],
+        symmetric: list[str],
+        attributes: dict[str, list[str]],
+        features: dict[str, str],
+        pruning: list[str],
+        pairs: str,
+        layer: str,
+        layers: int | None,
+        width: int,
+        head_width: int,
+        dropout: float,
+        input_width: int,
+    ) -> None:
+        super().__init__()
+        self.labels, self.features, self.pruning = labels, features, pruning
+        self.classes = Classes(labels, symmetric)
+        self.attributes = Attributes(attributes)
+        self.layout = LAYOUTS[pairs]
+        self.reads_words = "word" in attributes
+        self.dropout = Dropout(dropout)
+        self.values = nn.Embedding(self.attributes.count, width, padding_idx=ABSENT)
+        self.argument_tags = nn.Embedding(4, width)
+        self.word = nn.Linear(input_width, width)
+        with torch.no_grad():
+            self.values.weight *= 0.2
+            self.argument_tags.weight *= 0.2
+        self.graphs = nn.ModuleDict(
+            {
+                name: GraphEncoder(
+                    layer, width=width, depth=DEPTHS[order] if layers is None else layers
+                )
+                for name, order in features.items()
+            }
+        )
+        self.head = nn.Sequential(
+            nn.Linear(2 * (input_width + width) + 3 * width * len(features), head_width),
+            nn.GELU(),
+            Dropout(dropout),
+            nn.Linear(head_width, len(self.classes)),
+        )
+
+    def prepare(self, instances: Instances, encode: Callable[[Sentences], Batch]) -> Batch:
+        """The tensors of some pairs. If they need their own pass, its inputs are under `marked`."""
+        layout = self.layout(
+            instances, typed=len(self.attributes.values.get("entity_type", [])) > 1
+        )
+        starts, ends = layout.arguments().reshape(-1, 2).T
+        owners = np.repeat(np.arange(len(starts)), ends - starts)
+        batch = _tensors(
+            pairs=instances.pairs,
+            entities=self.attributes.of_mentions(instances.mentions),
+            argument_slots=np.arange(len(owners)) + (ends - np.cumsum(ends - starts))[owners],
+            argument_owners=owners,
+            argument_sizes=ends - starts,
+        )
+        tags = self.attributes.of_tags(instances.forest)
+        for subspace in self.graphs:
+            batch[subspace] = self._prepare_graphs(instances, subspace, layout, tags)
+        if layout.sentences is not None:
+            batch["marked"] = encode(layout.sentences)
+        return batch
+
+    def forward(self, words: Tensor, batch: Batch) -> Tensor:
+        """Class scores, `[pairs, classes]`, from `[sentences, words, width]` vectors."""
+        # Each batch has its own number of nodes, and bf16 on a CPU builds a kernel for each shape.
+        with torch.autocast("cpu", enabled=False):
+            words = self.dropout(words.flatten(0, 1).float())
+            if not self.reads_words:
+                words = torch.zeros_like(words)
+            count = len(batch["pairs"])
+            entities = self.values(batch["entities"]).sum(1)
+            spans = words.new_zeros(2 * count, words.size(1)).index_add_(
+                0, batch["argument_owners"], words.index_select(0, batch["argument_slots"])
+            )
+            parts = [
+                spans / batch["argument_sizes"][:, None],
+                entities.index_select(0, batch["pairs"].flatten()),
+            ]
+            # Row 0 is for the nodes that are no word, or no argument's head.
+            projected = nn.functional.pad(self.word(words), (0, 0, 1, 0))
+            entities = nn.functional.pad(entities, (0, 0, 1, 0))
+            for subspace, encoder in self.graphs.items():
+                graphs = batch[subspace]
+                x = projected.index_select(0, graphs["slot"])
+                x += entities.index_select(0, graphs["mention"])
+                x += self.values(graphs["tag"])
+                x += self.argument_tags(graphs["argument"])
+                x = encoder(x, graphs["edge_index"])
+                parts += [
+                    x.index_select(0, graphs["heads"]),
+                    global_max_pool(x, graphs["pair"], count),
+                ]
+            return self.head(torch.cat([part.view(count, -1) for part in parts], dim=1))
+
+    def _prepare_graphs(
+        self, instances: Instances, subspace: str, layout: Shared, tags: np.ndarray
+    ) -> Batch:
+        graphs = prune(build(instances.forest, instances.pairs, subspace), subspace, self.pruning)
+        if self.features[subspace] == "entity":
+            graphs = arguments_only(graphs)
+        tagged = graphs.argument * (graphs.word != NONE)
+        return _tensors(
+            edge_index=graphs.edge_index,
+            pair=graphs.pair,
+            slot=np.where(graphs.word == NONE, 0, layout.slots(graphs.pair, graphs.word) + 1),
+            mention=graphs.mention + 1,
+            tag=tags[graphs.tag],
+            argument=graphs.argument,
+            heads=np.column_stack([np.flatnonzero(tagged & bit) for bit in (1, 2)]).ravel(),
+        )
+
+
+def _tensors(**arrays: np.ndarray) -> Batch:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+
+CLASSIFIERS = {"gnn": GNNClassifier}

@@ -1,0 +1,1 @@
+"""Scores against gold annotations, from 0 to 100."""

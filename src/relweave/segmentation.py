@@ -1,0 +1,185 @@
+"""Documents to examples: sentences, tokens, and the words that each mention covers."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import spacy
+from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
+from spacy.language import Language
+from spacy.pipeline import Sentencizer
+
+from relweave.document import Document, Sentence, Span
+from relweave.errors import ConfigError, first_line
+from relweave.example import Example, Placed
+from relweave.syntax import BRACKET_NAMES, Syntax, join
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
+# spaCy tries its affix rules again after each affix that it takes off, which is quadratic.
+_UNBROKEN_RUN = re.compile(r"\S{200}(?=\S)")
+# spaCy keeps every word that it has seen, so a long stream gets a fresh tokenizer now and then.
+_LARGEST_VOCABULARY = 200_000
+_GROUP_WORDS = 20_000
+
+
+class Segmenter:
+    """Splits documents by spaCy's rules for a language, keeping sentences and tokens they bring."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._sentencizer = Sentencizer()
+        self._rules = self._blank()
+
+    def __call__(self, document: Document, *, annotated: bool) -> list[Example]:
+        """A document's sentences.
+
+        With `annotated` they carry its mentions and its relations within a sentence; a token is
+        split, and sentences are joined, where a mention needs it. Without, the annotations have
+        no influence, as a fair test of a tagger requires.
+        """
+        sentences = self._sentences(document)
+        if not annotated or not document.mentions:
+            return [_example(document.text, sentence) for sentence in sentences]
+        spans = [document.trimmed(mention) for mention in document.mentions]
+        boundaries = sorted({offset for span in spans for offset in span})
+        examples = [
+            _example(document.text, _split_tokens(sentence, boundaries))
+            for sentence in _join_sentences(sentences, spans)
+        ]
+        _annotate(examples, document, spans)
+        return examples
+
+    def groups(
+        self, documents: Iterable[Document], *, annotated: bool
+    ) -> Iterator[list[tuple[Document, list[Example]]]]:
+        """Documents with their examples, lazily, in groups that are worth sorting by length."""
+        group, words = [], 0
+        for document in documents:
+            examples = self(document, annotated=annotated)
+            group.append((document, examples))
+            words += 1 + sum(len(example.words) for example in examples)
+            if words >= _GROUP_WORDS:
+                yield group
+                group, words = [], 0
+        if group:
+            yield group
+
+    def _blank(self) -> Language:
+        try:
+            return spacy.blank(self.language)
+        except ImportError as error:
+            raise ConfigError(
+                f"There is no tokenizer for the language '{self.language}'. Use a code such as "
+                f"en or de, or xx for general rules. spaCy says: {first_line(error)}"
+            ) from None
+
+    def _sentences(self, document: Document) -> list[Sentence]:
+        """The given sentences, with tokens, and those found in the text that they leave out."""
+        text = document.text
+        sentences, position = [], 0
+        for sentence in document.sentences:
+            sentences += self._split(text, position, sentence.start)
+            if not sentence.tokens:
+                pieces = self._split(text, sentence.start, sentence.end)
+                sentence = replace(sentence, tokens=[t for p in pieces for t in p.tokens or []])
+            if sentence.tokens:
+                sentences.append(sentence)
+            position = sentence.end
+        return sentences + self._split(text, position, len(text))
+
+    def _split(self, text: str, start: int, end: int) -> list[Sentence]:
+        if not text[start:end].strip():
+            return []
+        if len(self._rules.vocab) > _LARGEST_VOCABULARY:
+            self._rules = self._blank()
+        text = _SURROGATE.sub("\ufffd", text[start:end])
+        cuts = [0, *(match.end() for match in _UNBROKEN_RUN.finditer(text)), len(text)]
+        tokens: list[Span] = []
+        firsts = {0}
+        for left, right in pairwise(cuts):
+            doc = self._sentencizer(self._rules.make_doc(text[left:right]))
+            rows = doc.to_array([IDX, LENGTH, IS_SPACE, SENT_START]).astype("int64").tolist()
+            for index, length, is_space, opens in rows:
+                if opens == 1 and index:
+                    firsts.add(_with_opening_marks(tokens, start + left + index, is_space))
+                if not is_space:
+                    tokens.append((start + left + index, start + left + index + length))
+        firsts.update(bisect_left(tokens, (start + m.end(),)) for m in _BLANK_LINE.finditer(text))
+        return [
+            Sentence(tokens[first][0], tokens[last - 1][1], tokens[first:last])
+            for first, last in pairwise(sorted({*firsts, len(tokens)}))
+        ]
+
+
+def _with_opening_marks(tokens: list[Span], position: int, is_space: bool) -> int:
+    """Where a sentence starts: spaCy leaves its opening quote with the sentence before."""
+    first = len(tokens)
+    while not is_space and first and tokens[first - 1][1] == position and len(tokens) - first < 3:
+        first -= 1
+        position = tokens[first][0]
+    detached = first and tokens[first - 1][1] != position and len(tokens) - first < 3
+    return first if detached else len(tokens)
+
+
+def _example(text: str, sentence: Sentence) -> Example:
+    tokens = sentence.tokens or []
+    words = [text[start:end] for start, end in tokens]
+    if not text[sentence.start : sentence.end].isascii():
+        words = [_SURROGATE.sub("\ufffd", word) for word in words]
+    return Example([BRACKET_NAMES.get(word, word) for word in words], tokens, sentence.syntax)
+
+
+def _join_sentences(sentences: list[Sentence], spans: list[Span]) -> list[Sentence]:
+    starts = [sentence.start for sentence in sentences]
+    crossed = {
+        index
+        for start, end in spans
+        for index in range(max(1, bisect_right(starts, start)), bisect_left(starts, end))
+    }
+    firsts = [index for index in range(len(sentences) + 1) if index not in crossed]
+    return [_joined(sentences[first:last]) for first, last in pairwise(firsts)]
+
+
+def _joined(parts: list[Sentence]) -> Sentence:
+    tokens = [part.tokens or [] for part in parts]
+    syntax = join([part.syntax for part in parts], [len(each) for each in tokens])
+    return Sentence(parts[0].start, parts[-1].end, [t for each in tokens for t in each], syntax)
+
+
+def _split_tokens(sentence: Sentence, boundaries: list[int]) -> Sentence:
+    if sentence.syntax.has_tree:  # Its tokens are the leaves, so mentions take whole ones.
+        return sentence
+    tokens: list[Span] = []
+    for start, end in sentence.tokens or []:
+        inside = boundaries[bisect_right(boundaries, start) : bisect_left(boundaries, end)]
+        tokens += pairwise([start, *inside, end])
+    syntax = sentence.syntax if tokens == sentence.tokens else Syntax()
+    return Sentence(sentence.start, sentence.end, tokens, syntax)
+
+
+def _covered(tokens: list[Span], span: Span) -> Span:
+    """The tokens that a span touches, or the nearest one if it lies between two."""
+    first = min(bisect_right(tokens, span[0], key=lambda token: token[1]), len(tokens) - 1)
+    return first, max(first + 1, bisect_left(tokens, span[1], key=lambda token: token[0]))
+
+
+def _annotate(examples: list[Example], document: Document, spans: list[Span]) -> None:
+    ends = [example.offsets[-1][1] for example in examples]
+    places = {}
+    for index in sorted(range(len(spans)), key=lambda i: (spans[i][0], -spans[i][1])):
+        mention = document.mentions[index]
+        number = min(bisect_right(ends, spans[index][0]), len(examples) - 1)
+        example = examples[number]
+        start, end = _covered(example.offsets, spans[index])
+        head = None
+        if mention.head_span:
+            head = min(max(start, _covered(example.offsets, mention.head_span)[1] - 1), end - 1)
+        places[index] = (number, len(example.mentions))
+        example.mentions.append(Placed(start, end, mention, head))
+    for relation in document.relations:
+        (number, head), (other, tail) = places[relation.head], places[relation.tail]
+        if number == other:
+            examples[number].relations.append(replace(relation, head=head, tail=tail))

@@ -1,0 +1,103 @@
+"""Refusing a run's settings, before any work, where they make no sense."""
+
+import math
+from collections.abc import Callable, Collection
+from functools import reduce
+from typing import Any
+
+from relweave.errors import ConfigError, require_choice
+from relweave.graphs.builder import SUBSPACES
+from relweave.graphs.pruning import HEURISTICS
+from relweave.nn.device import choose_device
+from relweave.nn.gnn import LAYERS
+from relweave.relations.gnn import DEPTHS
+from relweave.relations.layouts import LAYOUTS
+from relweave.training.loop import PRECISIONS
+
+Config = dict[str, Any]
+"""The composed settings of `conf/`, as plain values."""
+Rule = tuple[str, Callable[[Any], bool]]
+
+TASKS = ("joint", "entities", "relations", "syntax")
+
+
+def _whole(least: int) -> Rule:
+    return f"a whole number from {least}", lambda value: type(value) is int and value >= least
+
+
+def _or_null(rule: Rule) -> Rule:
+    return f"{rule[0]}, or null", lambda value: value is None or rule[1](value)
+
+
+_RATE: Rule = ("a number from 0", lambda v: type(v) in (int, float) and 0 <= v < math.inf)
+_SHARE: Rule = ("a number from 0 to below 1", lambda v: type(v) in (int, float) and 0 <= v < 1)
+_SWITCH: Rule = ("true or false", lambda value: type(value) is bool)
+_NAME: Rule = ("a name or a path", lambda value: type(value) in (str, int) and value != "")
+_NAMES: Rule = ("a list, as in [a,b]", lambda v: type(v) is list and {*map(type, v)} <= {str})
+# A rule applies to a whole key or, failing that, to every key that ends in its name.
+_RULES: dict[str, Rule] = {
+    **dict.fromkeys(("width", "word_width", "character_width", "label_width"), _whole(4)),
+    **dict.fromkeys(("head_width", "batch_size", "encoder.layers"), _whole(1)),
+    **dict.fromkeys(("learning_rate", "weight_decay"), _RATE),
+    **dict.fromkeys(("dropout", "word_dropout", "warmup", "dev_share"), _SHARE),
+    **dict.fromkeys(("overwrite", "score_test", "train_on_dev", "attributes"), _SWITCH),
+    **dict.fromkeys(("pruning", "graphs", "symmetric", "without_genres"), _NAMES),
+    **dict.fromkeys(("out", "train", "dev", "test", "format", "model"), _or_null(_NAME)),
+    **dict.fromkeys(("name", "language", "accelerator"), _NAME),
+    "seed": ("a whole number from 0 to 2**32", lambda v: type(v) is int and 0 <= v <= 2**32),
+    "gradient_clip": ("a number above 0", lambda value: _RATE[1](value) and value > 0),
+    "gnn.width": ("a multiple of 4", lambda value: _whole(4)[1](value) and value % 4 == 0),
+    "gnn.layers": _or_null(_whole(0)),
+    "adapter_rank": _whole(0),
+    "window": _whole(16),
+    "max_epochs": _or_null(_whole(1)),
+    "devices": ("1: a run uses one device", lambda value: value in (1, "auto")),
+}
+_CHOICES: dict[str, Collection[str]] = {
+    "pairs": LAYOUTS,
+    "gnn.kind": LAYERS,
+    "data.measure": ("f1", "macro_f1"),
+    "trainer.precision": PRECISIONS,
+    **{f"features.{subspace}": (*DEPTHS, "productions") for subspace in SUBSPACES},
+}
+
+
+def check(config: Config) -> None:
+    for section, values in config.items():
+        inner = values.items() if isinstance(values, dict) else [(section, values)]
+        for name, value in inner:
+            key = f"{section}.{name}" if isinstance(values, dict) else name
+            rule = _RULES.get(key) or _RULES.get(name) or _RULES.get(section)
+            if rule and not rule[1](value):
+                raise ConfigError(f"{key}={value} cannot be used. It must be {rule[0]}.")
+    for key, choices in _CHOICES.items():
+        require_choice(key, str(reduce(dict.__getitem__, key.split("."), config)), choices)
+    if config["task"] is not None:
+        require_choice("task", config["task"], TASKS)
+    choose_device(config["trainer"]["accelerator"])
+    _check_graphs(config)
+    if config["data"]["name"] == "files" and config["data"]["train"] is None:
+        raise ConfigError("data=files needs data.train=PATH, a file or a folder.")
+    if config["syntax"]["kind"] == "spacy" and config["syntax"]["model"] is None:
+        raise ConfigError("syntax=spacy needs syntax.model=PIPELINE, a spaCy package or folder.")
+
+
+def _check_graphs(config: Config) -> None:
+    graphs = config["graphs"]
+    usable = [name for name, heuristic in HEURISTICS.items() if heuristic.subspace in graphs]
+    for name in config["pruning"]:
+        require_choice("pruning", name, HEURISTICS)
+        if name not in usable:
+            raise ConfigError(
+                f"pruning={name} cuts the {HEURISTICS[name].subspace} graph, which `graphs` leaves "
+                f"out. Select that graph, or choose from: {', '.join(usable) or '[]'}."
+            )
+    if any(config["features"][subspace] == "productions" for subspace in graphs):
+        raise ConfigError(
+            f"features=productions has no meaning for a GNN. Choose from: {', '.join(DEPTHS)}."
+        )
+    if config["pairs"] == "markers" and config["encoder"]["kind"] == "embedding":
+        raise ConfigError(
+            "pairs=markers needs an encoder that sees context, and encoder=embedding sees none. "
+            "Choose pairs=shared, or another encoder."
+        )
