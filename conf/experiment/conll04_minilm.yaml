@@ -6,4 +6,4 @@ defaults:
 data:
   train_on_dev: true
 trainer:
-  max_epochs: 20
+  max_epochs: 16

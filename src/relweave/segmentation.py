@@ -18,6 +18,7 @@ from relweave.syntax import BRACKET_NAMES, Syntax, join
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
+_AFTER_STOP = re.compile(r"(?<=\w\w|\.\w)\.\s+([A-Z][a-z]*)(?=,?\s+[a-z0-9]|(?<=The)\s)")
 # spaCy tries its affix rules again after each affix that it takes off, which is quadratic.
 _UNBROKEN_RUN = re.compile(r"\S{200}(?=\S)")
 # spaCy keeps every word that it has seen, so a long stream gets a fresh tokenizer now and then.
@@ -90,12 +91,12 @@ class Segmenter:
             position = sentence.end
         return sentences + self._split(text, position, len(text))
 
-    def _split(self, text: str, start: int, end: int) -> list[Sentence]:
-        if not text[start:end].strip():
+    def _split(self, whole: str, start: int, end: int) -> list[Sentence]:
+        if not whole[start:end].strip():
             return []
         if len(self._rules.vocab) > _LARGEST_VOCABULARY:
             self._rules = self._blank()
-        text = _SURROGATE.sub("\ufffd", text[start:end])
+        text = _SURROGATE.sub("\ufffd", whole[start:end])
         cuts = [0, *(match.end() for match in _UNBROKEN_RUN.finditer(text)), len(text)]
         tokens: list[Span] = []
         firsts = {0}
@@ -107,11 +108,23 @@ class Segmenter:
                     firsts.add(_with_opening_marks(tokens, start + left + index, is_space))
                 if not is_space:
                     tokens.append((start + left + index, start + left + index + length))
-        firsts.update(bisect_left(tokens, (start + m.end(),)) for m in _BLANK_LINE.finditer(text))
+        openings = [match.end() for match in _BLANK_LINE.finditer(text)]
+        # spaCy ends no sentence at an abbreviation, though "Ltd. The" shows that one does end.
+        stop_words = self._rules.Defaults.stop_words
+        openings += [m.start(1) for m in _AFTER_STOP.finditer(text) if m[1].lower() in stop_words]
+        firsts.update(bisect_left(tokens, (start + opening,)) for opening in openings)
         return [
-            Sentence(tokens[first][0], tokens[last - 1][1], tokens[first:last])
+            _sentence(whole, tokens[first:last])
             for first, last in pairwise(sorted({*firsts, len(tokens)}))
         ]
+
+
+def _sentence(text: str, tokens: list[Span]) -> Sentence:
+    """A final abbreviation gives up its full stop, so that a mention can end before it."""
+    start, end = tokens[-1]
+    if end - start > 1 and text[end - 1] == "." and text[end - 2].isalpha():
+        tokens[-1:] = [(start, end - 1), (end - 1, end)]
+    return Sentence(tokens[0][0], end, tokens)
 
 
 def _with_opening_marks(tokens: list[Span], position: int, is_space: bool) -> int:

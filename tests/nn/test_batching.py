@@ -1,0 +1,36 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relweave.nn.batching import ShuffledBuckets, by_length
+from relweave.nn.dropout import Dropout
+
+
+@given(st.lists(st.integers(1, 80)))
+def test_batches_hold_each_sentence_once_within_their_limits(lengths):
+    batches = by_length(lengths, words=64, sentences=5)
+    assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
+    for batch in batches:
+        assert len(batch) <= 5
+        assert len(batch) == 1 or len(batch) * max(lengths[index] for index in batch) <= 64
+
+
+def test_each_epoch_has_other_batches_of_like_length():
+    lengths = [5 + index % 40 for index in range(400)]
+    sampler = ShuffledBuckets(lengths, words=1000, sentences=8, seed=1)
+    first, second = list(sampler), list(sampler)
+    assert len(first) == len(second) == len(sampler)
+    assert sorted(index for batch in second for index in batch) == list(range(400))
+    assert {frozenset(batch) for batch in first} != {frozenset(batch) for batch in second}
+    assert sum(len(batch) * max(lengths[i] for i in batch) for batch in first) < 1.15 * sum(lengths)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5])
+def test_dropout_drops_its_share_evenly_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    dropout, ones = Dropout(share), torch.ones(50_001, 4)
+    output = dropout(ones)
+    assert (output == 0).float().mean(0).tolist() == pytest.approx([share] * 4, abs=0.01)
+    assert output.mean().item() == pytest.approx(1, abs=0.01)
+    assert torch.equal(dropout.eval()(ones), ones)

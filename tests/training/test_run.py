@@ -1,0 +1,145 @@
+import json
+import os
+
+import pytest
+import torch
+import yaml
+
+import relweave
+from relweave.errors import ConfigError, InputError, ModelError
+from relweave.training.config import check
+from tests.support import (
+    CHECKOUT,
+    SAMPLE,
+    SMALL,
+    compose,
+    run_command,
+    run_training,
+    save_documents,
+)
+
+QUICK = ("encoder=embedding", "graphs=none", "trainer.max_epochs=1", *SMALL)
+OPTIONS = [f"{path.parent.name}={path.stem}" for path in sorted(CHECKOUT.glob("conf/*/*.yaml"))]
+NEEDS = {"data=files": "data.train=a", "syntax=spacy": "syntax.model=a"}
+
+
+@pytest.mark.parametrize("option", sorted(set(OPTIONS) - {"trainer=gpu", "features=productions"}))
+def test_every_config_composes_and_passes_the_checks(option):
+    config = compose(option, NEEDS.get(option, "seed=1"))
+    check(config)
+    assert config["seed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("overrides", "cause"),
+    [
+        ("task=both", "Choose from: joint, entities"),
+        ("pairs=packed", "Choose from: shared, markers"),
+        ("pruning=[h5]", "Choose from: h1, h2, h3, h4"),
+        ("pruning=h1", "a list"),
+        ("pruning=[h1] graphs=seq", "choose from: h2, h4"),
+        ("features=productions", "Choose from: entity, unigram, bigram, trigram"),
+        ("features.dep=four", "features.dep=four is not known"),
+        ("pairs=markers encoder=embedding", "pairs=shared"),
+        ("trainer.max_epochs=0", "a whole number from 1"),
+        ("trainer.precision=8", "Choose from: auto, fp32"),
+        ("encoder.learning_rate=fast", "a number"),
+        ("gnn.width=30", "a multiple of 4"),
+        ("attributes.pos=maybe", "true or false"),
+        ("data=files", "data.train=PATH"),
+        ("syntax=spacy", "syntax.model=PIPELINE"),
+        ("data.symmetric=[married] graphs=none", "Choose from: kin_of"),
+    ],
+)
+def test_nonsense_is_refused_with_the_choices(tmp_path, overrides, cause):
+    with pytest.raises(ConfigError, match=cause):
+        run_training(tmp_path / "run", *overrides.split())
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_run_folder(sample_run):
+    folder = sample_run.folder
+    names = ["config.yaml", "metrics.json", "model", "predictions.jsonl"]
+    assert sorted(path.name for path in folder.iterdir()) == names
+    assert yaml.safe_load((folder / "config.yaml").read_text())["task"] == "joint"
+    gold, predicted = (
+        relweave.read(SAMPLE / "test.jsonl"),
+        relweave.read(folder / "predictions.jsonl"),
+    )
+    assert [(d.id, d.text, d.meta) for d in predicted] == [(d.id, d.text, d.meta) for d in gold]
+    scores = json.loads((folder / "metrics.json").read_text())["test"]
+    assert (scores, predicted) == relweave.load(folder).evaluate(gold)
+    assert scores["entity"]["f1"] > 40
+    assert {"precision", "recall", "f1", "macro_f1", "labels"} < scores["relation"].keys()
+
+
+def test_the_epoch_that_is_best_on_dev_is_the_one_saved(tmp_path):
+    # Dev has the same text with other labels, so learning the training data makes it worse.
+    documents = relweave.read(SAMPLE / "dev.jsonl")
+    for mention in (mention for document in documents for mention in document.mentions):
+        mention.label = "agent"
+    files = (
+        f"data.train={SAMPLE / 'dev.jsonl'}",
+        f"data.dev={save_documents(tmp_path / 'd.jsonl', documents)}",
+    )
+    longer = ("task=entities", "trainer.max_epochs=25", "trainer.precision=fp32")
+    run = run_training(tmp_path / "run", "data=files", *files, *QUICK, *longer)
+    scores = [
+        epoch["dev"]
+        for epoch in json.loads((run.folder / "metrics.json").read_text())["training"]["epochs"]
+    ]
+    assert run.metrics["dev"]["entity"]["f1"] == max(scores) > scores[-1]
+    assert "test" not in run.metrics
+
+
+def test_dev_can_be_trained_on_and_test_left_unscored(tmp_path, caplog):
+    caplog.set_level("INFO", "relweave")
+    run = run_training(tmp_path / "run", *QUICK, "data.train_on_dev=true", "score_test=false")
+    assert "33 train, 0 dev" in caplog.text
+    assert (run.metrics, run.predictions) == ({}, [])
+
+
+def test_a_run_is_not_overwritten_unasked(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ConfigError, match="overwrite=true"):
+        run_training(tmp_path, *QUICK)
+    run_training(tmp_path, *QUICK, "overwrite=true")
+    before = (tmp_path / "model/weights.safetensors").read_bytes()
+    with pytest.raises(ModelError, match=r"The loss became (nan|inf)"):
+        run_training(tmp_path, *QUICK, "overwrite=true", "trainer.learning_rate=1e30")
+    assert (tmp_path / "model/weights.safetensors").read_bytes() == before
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    with pytest.raises(ConfigError, match="cannot be written"):
+        run_training(tmp_path / "notes.txt", *QUICK)
+
+
+def test_the_task_must_be_annotated(tmp_path):
+    (tmp_path / "raw.txt").write_text("Ilka left.")
+    with pytest.raises(InputError, match="no mentions, relations or trees"):
+        run_training(tmp_path / "run", "data=files", f"data.train={tmp_path / 'raw.txt'}")
+    with pytest.raises(InputError, match="Choose from: joint, relations, entities"):
+        run_training(tmp_path / "run", "task=syntax")
+
+
+def test_a_batch_without_a_pair_does_not_stop_training(tmp_path):
+    run = run_training(tmp_path / "run", *QUICK, "trainer.batch_size=1")
+    assert run.metrics["dev"]["entity"]["f1"] > 0
+
+
+def test_the_same_seed_gives_the_same_model_in_another_process(tmp_path):
+    for name in "12":
+        changed = {"PYTHONHASHSEED": name, "RELWEAVE_CACHE": str(tmp_path / "cache")}
+        settings = ("encoder=bilstm", "trainer=cpu", "trainer.max_epochs=2", *SMALL)
+        run_command(
+            "train", f"out={tmp_path / name}", *settings, env=os.environ | changed, check=True
+        )
+    for file in ("model/model.json", "model/weights.safetensors", "predictions.jsonl"):
+        assert (tmp_path / "1" / file).read_bytes() == (tmp_path / "2" / file).read_bytes()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.parametrize("precision", ["bf16", "fp16"])
+def test_it_trains_on_a_gpu(tmp_path, precision):
+    run = run_training(tmp_path / "run", "trainer=gpu", f"trainer.precision={precision}")
+    assert run.metrics["test"]["entity"]["f1"] > 60
+    assert relweave.load(run.folder, device="cpu")(run.predictions[0].text).mentions
