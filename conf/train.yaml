@@ -15,8 +15,9 @@ defaults:
 
 task: null  # joint, entities, relations or syntax; null follows the annotations
 pairs: shared  # or markers
-pruning: []  # any of h1, h2, h3, h4
+pruning: []  # any of h1, h2, h3, h4, path
 seed: 1
+folds: null  # cross-validate by document, over train + dev
 out: null  # the run folder; null is runs/<date and time>
 overwrite: false
 score_test: true  # false while settings are being chosen
@@ -38,6 +39,8 @@ attributes:
   entity_type: true
   subtype: true
   mention_type: true
+  stem: false  # a word's first five letters
+  dependency: false  # the label of a word's arc to its head
 
 gnn:
   width: 128
@@ -52,6 +55,11 @@ trainer:
   weight_decay: 0.01
   warmup: 0.1  # share of the steps
   gradient_clip: 5.0
+
+# A search over many settings, instead of one run.
+study:
+  name: null
+  classifiers: [maxent, svm]  # those that a search with either of them covers
 
 # The heads for task=syntax.
 parser:

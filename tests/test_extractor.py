@@ -10,7 +10,7 @@ import relweave
 from relweave.document import Document, Relation
 from relweave.errors import ModelError
 from relweave.extractor import _affordable
-from tests.support import SMALL, mention_of, run_training, save_documents
+from tests.support import mention_of, run_training, save_documents
 
 BERT = ("encoder.name={bert}", "encoder.learning_rate=4e-3")
 RECIPES = {
@@ -19,6 +19,14 @@ RECIPES = {
     "markers": ("encoder=bilstm", "pairs=markers"),
     "marked relations": (*BERT, "pairs=markers", "task=relations", "graphs=dep"),
     "transformer": (*BERT, "graphs=seq", "features=bigram"),
+    "maxent": ("classifier=maxent", "classifier.least_count=1", "task=relations"),
+    "svm": ("classifier=svm", "classifier.least_count=1", "features=productions", "encoder=bilstm"),
+    "tree kernel": (
+        "classifier=tree_kernel",
+        "pruning=[h1]",
+        "encoder=embedding",
+        "tagger=softmax",
+    ),
     "adapter": (*BERT, "encoder.adapter_rank=16", "task=entities"),
 }
 
@@ -45,8 +53,8 @@ def test_it_learns_is_saved_whole_and_predicts_alone_as_in_a_batch(recipe, tmp_p
     data = save_documents(tmp_path / "data.jsonl", documents())
     files = ("data=files", f"data.train={data}", f"data.test={data}", "data.dev_share=0")
     chosen = [override.format(bert=bert) for override in RECIPES[recipe]]
-    schedule = ("trainer.max_epochs=150", "trainer.precision=fp32")
-    run = run_training(tmp_path / "run", *files, *SMALL, *schedule, *chosen)
+    schedule = ("trainer.max_epochs=150", "trainer.precision=fp32", "trainer.learning_rate=4e-3")
+    run = run_training(tmp_path / "run", *files, *schedule, *chosen)
     scores = run.metrics["test"]
     assert {scores[name]["f1"] for name in ("entity", "relation") if name in scores} == {100}
 

@@ -1,33 +1,41 @@
 """Counting the gold annotations that a model cannot represent, whatever it has learnt."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from relweave.document import Document
 from relweave.entities.tags import flat
 from relweave.example import Example
-from relweave.extractor import Extractor
 from relweave.relations.instances import reach
 from relweave.segmentation import Segmenter
 
 
+class Abilities(NamedTuple):
+    """The labels that a model tags and classifies; None for what it does not do."""
+
+    entities: Collection[str] | None
+    relations: Collection[str] | None
+    symmetric: Collection[str]
+
+
 def unrepresentable(
-    model: Extractor, segmenter: Segmenter, documents: Iterable[Document], *, given_mentions: bool
+    able: Abilities, segmenter: Segmenter, documents: Iterable[Document]
 ) -> dict[str, int]:
     """How many mentions and relations are out of the model's reach, by reason."""
     counts: Counter[str] = Counter()
     for document in documents:
         examples = segmenter(document, annotated=True)
         lost = {}
-        if model.tagger and not given_mentions:
+        if able.entities is not None:
             blind = segmenter(document, annotated=False)
-            lost = _lost_mentions(document, examples, blind, model.tagger.labels)
+            lost = _lost_mentions(document, examples, blind, able.entities)
         counts.update(f"mentions {reason}" for reason in lost.values())
-        if model.classifier:
+        if able.relations is not None:
             within = sum(len(example.relations) for example in examples)
             counts["relations across sentences"] += len(document.relations) - within
             for example in examples:
-                reasons = _lost_relations(example, lost, model.classifier.labels, model.symmetric)
+                reasons = _lost_relations(example, lost, able.relations, able.symmetric)
                 counts.update(f"relations {reason}" for reason in reasons)
     return dict(+counts)
 
@@ -37,7 +45,7 @@ def describe(counts: dict[str, int]) -> str:
 
 
 def _lost_mentions(
-    document: Document, examples: list[Example], blind: list[Example], labels: list[str]
+    document: Document, examples: list[Example], blind: list[Example], labels: Collection[str]
 ) -> dict[int, str]:
     """The reason for each mention that is lost, by its identity."""
     starts, ends = (
@@ -61,7 +69,7 @@ def _lost_mentions(
 
 
 def _lost_relations(
-    example: Example, lost: dict[int, str], labels: list[str], symmetric: frozenset[str]
+    example: Example, lost: dict[int, str], labels: Collection[str], symmetric: Collection[str]
 ) -> Iterable[str]:
     taken: dict[frozenset[int], tuple[str, int | None]] = {}
     for relation in example.relations:

@@ -27,6 +27,10 @@ class Example:
     mentions: list[Placed] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
 
+    @property
+    def has_pair(self) -> bool:
+        return len(self.mentions) > 1
+
 
 def assemble(document: Document, examples: Sequence[Example], *, given_mentions: bool) -> Document:
     """A copy of `document` with its examples' annotations; given mentions keep their order."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import torch
@@ -14,9 +15,12 @@ from relweave.example import Example
 from relweave.nn.batching import by_length
 from relweave.nn.device import Batch, to_device
 from relweave.nn.model import Model
+from relweave.relations.base import Classifier, FittedClassifier
 from relweave.relations.classes import NIL
-from relweave.relations.gnn import CLASSIFIERS, GNNClassifier
+from relweave.relations.classifiers import CLASSIFIERS
+from relweave.relations.gnn import GNNClassifier
 from relweave.relations.instances import Instances
+from relweave.relations.layouts import Shared
 from relweave.store import Spec
 from relweave.syntax import Syntax
 
@@ -43,17 +47,13 @@ class Extractor(Model):
             return "relations"
         return "entities" if self.classifier is None else "joint"
 
-    @property
-    def symmetric(self) -> frozenset[str]:
-        return self.classifier.classes.symmetric if self.classifier else frozenset()
-
     def collate(self, examples: Sequence[Example]) -> Batch:
         batch = {}
         if self.tagger or self._shares_words:
             batch["inputs"] = self.encoder.prepare([example.words for example in examples])
         if self.tagger:
             batch["tags"] = self.tagger.collate(examples)
-        if self.classifier and len(instances := Instances.of(examples)):
+        if isinstance(self.classifier, GNNClassifier) and len(instances := Instances.of(examples)):
             targets = instances.targets(self.classifier.classes)
             kept = _affordable(instances.lengths(), targets, self.classifier.layout.training_words)
             batch["pairs"] = self.classifier.prepare(instances.select(kept), self.encoder.prepare)
@@ -69,7 +69,7 @@ class Extractor(Model):
         total = torch.zeros((), device=self.device)
         if self.tagger:
             total = total + self.tagger.loss(words, batch["tags"])
-        if self.classifier and (pairs := batch.get("pairs")):
+        if isinstance(self.classifier, GNNClassifier) and (pairs := batch.get("pairs")):
             logits = self._logits(self.classifier, words, pairs)
             loss = nn.functional.cross_entropy(logits, pairs["targets"], reduction="sum")
             total = total + loss / pairs["sentences"]
@@ -82,7 +82,7 @@ class Extractor(Model):
         """The examples with predicted annotations. Only sentences with a pair are parsed."""
         tagger = None if given_mentions else self.tagger
         results = [replace(example, relations=[]) for example in examples]
-        needed = [example for example in results if tagger or len(example.mentions) > 1]
+        needed = [example for example in results if tagger or example.has_pair]
         for indices in by_length([len(example.words) for example in needed]):
             batch, words = [needed[index] for index in indices], _UNREAD
             if tagger or self._shares_words:
@@ -91,7 +91,7 @@ class Extractor(Model):
             if tagger:
                 for example, mentions in zip(batch, tagger.find(words, batch), strict=True):
                     example.mentions = mentions
-            rows = [row for row, example in enumerate(batch) if len(example.mentions) > 1]
+            rows = [row for row, example in enumerate(batch) if example.has_pair]
             if self.classifier and rows:
                 paired = [batch[row] for row in rows]
                 parsed = [replace(e, syntax=s) for e, s in zip(paired, parse(paired), strict=True)]
@@ -104,18 +104,20 @@ class Extractor(Model):
 
     @property
     def _shares_words(self) -> bool:
-        return self.classifier is not None and self.spec["classifier"]["pairs"] == "shared"
+        return isinstance(self.classifier, GNNClassifier) and self.classifier.layout is Shared
 
     def _relate(
-        self, classifier: GNNClassifier, words: Tensor, examples: list[Example]
+        self, classifier: Classifier, words: Tensor, examples: list[Example]
     ) -> list[list[Relation]]:
         instances = Instances.of(examples)
-        batches = (
-            to_device(classifier.prepare(chunk, self.encoder.prepare), self.device)
-            for chunk in instances.chunks(classifier.layout.chunk_words)
-        )
-        logits = torch.cat([self._logits(classifier, words, batch) for batch in batches])
-        return instances.relations(classifier.classes, logits.float().softmax(1).cpu().numpy())
+        parts = [self._classify(words, chunk) for chunk in instances.chunks(classifier.chunk_words)]
+        return instances.relations(classifier.classes, np.concatenate(parts))
+
+    def _classify(self, words: Tensor, instances: Instances) -> np.ndarray:
+        if not isinstance(network := self.classifier, GNNClassifier):
+            return cast(FittedClassifier, self.classifier).probabilities(instances)
+        batch = to_device(network.prepare(instances, self.encoder.prepare), self.device)
+        return self._logits(network, words, batch).float().softmax(1).cpu().numpy()
 
     def _logits(self, classifier: GNNClassifier, words: Tensor, batch: Batch) -> Tensor:
         return classifier(self.encoder(batch["marked"]) if "marked" in batch else words, batch)

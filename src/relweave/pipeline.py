@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from relweave import store
-from relweave.coverage import describe, unrepresentable
+from relweave.coverage import Abilities, describe, unrepresentable
 from relweave.document import Document
 from relweave.errors import ConfigError, InputError, ModelError, located
 from relweave.example import assemble
@@ -26,10 +26,8 @@ SYNTAX_FOLDER = "syntax"
 class Pipeline:
     """Call it on one text, or `pipe` many. `relweave.load` makes one."""
 
-    def __init__(self, extractor: Extractor, syntax: Source) -> None:
-        self.extractor = extractor
-        self.syntax = syntax
-        self.segmenter = Segmenter(extractor.spec["language"])
+    def __init__(self, extractor: Extractor, syntax: Source, segmenter: Segmenter) -> None:
+        self.extractor, self.syntax, self.segmenter = extractor, syntax, segmenter
 
     @classmethod
     def load(
@@ -43,14 +41,14 @@ class Pipeline:
         folder = store.find(model)
         extractor = Extractor.load(folder, device=device, precision=precision)
         with store.opening(folder):
-            kind = extractor.spec["syntax"]
+            kind, language = extractor.spec["syntax"], extractor.spec["language"]
             syntax = SOURCES[kind](
                 None if kind == "given" else folder / SYNTAX_FOLDER,
-                language=extractor.spec["language"],
+                language=language,
                 device=device,
                 precision=precision,
             )
-        return cls(extractor, syntax)
+        return cls(extractor, syntax, Segmenter(language))
 
     @property
     def task(self) -> str:
@@ -80,9 +78,14 @@ class Pipeline:
         """The scores on annotated documents, and the predictions that they are for."""
         predicted = list(self.pipe(gold, given_mentions=given_mentions))
         task = "relations" if given_mentions else self.task
-        metrics = score_extraction(gold, predicted, task=task, symmetric=self.extractor.symmetric)
-        lost = unrepresentable(self.extractor, self.segmenter, gold, given_mentions=given_mentions)
-        if lost:
+        tagger, classifier = self.extractor.tagger, self.extractor.classifier
+        able = Abilities(
+            tagger.labels if tagger and not given_mentions else None,
+            classifier.labels if classifier else None,
+            classifier.classes.symmetric if classifier else (),
+        )
+        metrics = score_extraction(gold, predicted, task=task, symmetric=able.symmetric)
+        if lost := unrepresentable(able, self.segmenter, gold):
             log.warning("Out of the model's reach, and scored as missed: %s", describe(lost))
         return metrics | {"unrepresentable": lost}, predicted
 

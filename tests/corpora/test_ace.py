@@ -104,7 +104,7 @@ both_years = pytest.mark.parametrize("year", [2004, 2005])
 def read(tmp_path):
     def read(markup, *elements, year=2005, **options):
         write_pair(tmp_path, markup, *elements)
-        (document,) = read_ace(tmp_path, year, **options)
+        (document,) = read_ace(tmp_path, **options)
         return document
 
     return read
@@ -120,7 +120,7 @@ def genres(documents):
 
 @pytest.mark.parametrize(("year", "label"), [(2004, "EMP-ORG"), (2005, "ORG-AFF")])
 def test_a_package_is_read_without_warnings(tmp_path, caplog, year, label):
-    documents = read_ace(write_ace_corpus(tmp_path, year), year)
+    documents = read_ace(write_ace_corpus(tmp_path, year))
     assert [each.id for each in documents] == [f"NEWS{year}0101.000{n}" for n in range(6)]
     assert documents[0].triples() == [("Ada Quill", label, "Acme"), ("engineer", "PHYS", "Oslo")]
     assert not any(each.sentences for each in documents)
@@ -169,10 +169,10 @@ def test_spans_may_wrap_and_cut_tokens(read, caplog):
 
 @both_years
 def test_a_crlf_copy_gives_the_same_documents(tmp_path, caplog, year):
-    original = read_ace(write_ace_corpus(tmp_path, year), year)
+    original = read_ace(write_ace_corpus(tmp_path, year))
     for file in tmp_path.rglob("NEWS*"):
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
-    assert read_ace(tmp_path, year) == original
+    assert read_ace(tmp_path) == original
     assert not caplog.messages
 
 
@@ -278,11 +278,9 @@ def test_one_warning_counts_what_the_corpus_loses(tmp_path, caplog):
     for name in "ab":
         write_pair(tmp_path, SENTENCE, *elements, name=name)
     (tmp_path / "c.sgm").write_text(SENTENCE)
-    assert [each.triples() for each in read_ace(tmp_path, 2005)] == [
-        [("pilot", "PHYS", "Oslo")]
-    ] * 2
+    assert [each.triples() for each in read_ace(tmp_path)] == [[("pilot", "PHYS", "Oslo")]] * 2
     assert caplog.messages == [
-        f"{tmp_path}: left out of ACE 2005: .sgm files without an .apf.xml: 1; METONYMY "
+        f"{tmp_path}: left out of ACE: .sgm files without an .apf.xml: 1; METONYMY "
         "relations: 2; Time-* arguments: 2; events: 2; relation mentions with an unresolved "
         "argument: 4; relations without a mention: 2; time expressions: 2; values: 2"
     ]
@@ -301,9 +299,9 @@ def test_one_warning_counts_what_the_corpus_loses(tmp_path, caplog):
 )
 def test_the_root_may_be_at_any_level(tmp_path, monkeypatch, year, folder, expected):
     write_ace_corpus(tmp_path, year, documents=2)
-    assert genres(read_ace(tmp_path / folder, year)) == expected
+    assert genres(read_ace(tmp_path / folder)) == expected
     monkeypatch.chdir(tmp_path / folder)
-    assert genres(read_ace(Path(), year)) == expected
+    assert genres(read_ace(Path())) == expected
 
 
 def test_other_languages_and_hidden_files_are_not_read(tmp_path):
@@ -312,9 +310,9 @@ def test_other_languages_and_hidden_files_are_not_read(tmp_path):
     for stray in ("data/Arabic/nwire/a", "data/CHINESE/nwire/a", "docs/a", "data/English/._a"):
         (tmp_path / stray).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{stray}.apf.xml").write_bytes(b"\xff")
-    assert genres(read_ace(tmp_path, 2004)) == ["nwire", "arabic_treebank"]
+    assert genres(read_ace(tmp_path)) == ["nwire", "arabic_treebank"]
     with pytest.raises(InputError, match="no English pair"):
-        read_ace(tmp_path / "data/Arabic", 2004)
+        read_ace(tmp_path / "data/Arabic")
 
 
 def test_names_may_have_any_case_and_dots(tmp_path):
@@ -322,7 +320,7 @@ def test_names_may_have_any_case_and_dots(tmp_path):
     write_pair(folder, SENTENCE)
     (folder / "doc.sgm").rename(folder / "ALT.TRAVEL_01.02.SGM")
     (folder / "doc.apf.xml").rename(folder / "alt.Travel_01.02.APF.xml")
-    (document,) = read_ace(tmp_path, 2005, sources=["Un"])
+    (document,) = read_ace(tmp_path, sources=["Un"])
     assert (document.id, document.meta) == ("alt.Travel_01.02", {"genre": "un"})
 
 
@@ -331,7 +329,7 @@ def test_linked_folders_are_followed_once(tmp_path):
     (tmp_path / "English").mkdir()
     (tmp_path / "English/nwire").symlink_to(tmp_path / "elsewhere")
     (tmp_path / "English/loop").symlink_to(tmp_path / "English")
-    assert genres(read_ace(tmp_path / "English", 2004)) == ["nwire"]
+    assert genres(read_ace(tmp_path / "English")) == ["nwire"]
 
 
 @both_years
@@ -340,28 +338,22 @@ def test_only_the_final_pass_is_read(tmp_path, caplog, year):
         write_pair(tmp_path / "nw" / earlier, SENTENCE, PILOT)
     write_pair(tmp_path / "nw/fp1", SENTENCE, name="abandoned")
     write_pair(tmp_path / "nw/timex2norm", SENTENCE, OSLO)
-    assert [offsets(each) for each in read_ace(tmp_path, year)] == [[(15, 19)]]
+    assert [offsets(each) for each in read_ace(tmp_path)] == [[(15, 19)]]
     assert "documents that are not in timex2norm: 1" in caplog.text
 
 
 def test_an_earlier_pass_is_read_only_as_the_root(tmp_path):
     write_pair(tmp_path / "nw/adj", SENTENCE)
     with pytest.raises(InputError, match=r"nw: .* no documents in timex2norm"):
-        read_ace(tmp_path, 2005)
-    assert genres(read_ace(tmp_path / "nw/adj", 2005)) == ["nw"]
-
-
-@pytest.mark.parametrize(("written", "asked"), [(2004, 2005), (2005, 2004)])
-def test_the_other_year_is_read_correctly(tmp_path, written, asked):
-    write_ace_corpus(tmp_path, written)
-    assert read_ace(tmp_path, asked) == read_ace(tmp_path, written)
+        read_ace(tmp_path)
+    assert genres(read_ace(tmp_path / "nw/adj")) == ["nw"]
 
 
 @pytest.mark.parametrize("sources", [["bnews"], "bnews"])
 def test_sources_pick_folders(tmp_path, caplog, sources):
     write_ace_corpus(tmp_path, 2004)
     write_pair(tmp_path / "data/English", SENTENCE)
-    assert genres(read_ace(tmp_path, 2004, sources=sources)) == ["bnews"] * 3
+    assert genres(read_ace(tmp_path, sources=sources)) == ["bnews"] * 3
     assert "documents outside the source folders: 1" in caplog.text
 
 
@@ -371,7 +363,7 @@ def test_sources_pick_folders(tmp_path, caplog, sources):
 )
 def test_sources_have_no_effect_without_source_folders(tmp_path, root, inner, genre):
     write_pair(tmp_path / root / inner, SENTENCE)
-    assert genres(read_ace(tmp_path / root, 2004, sources=["nwire", "bnews"])) == [genre]
+    assert genres(read_ace(tmp_path / root, sources=["nwire", "bnews"])) == [genre]
 
 
 @pytest.mark.parametrize(
@@ -380,12 +372,11 @@ def test_sources_have_no_effect_without_source_folders(tmp_path, root, inner, ge
         ({"sources": ["nwire", "nw"]}, "names nw, but .* are: bnews, nwire"),
         ({"sources": []}, "names no folder, but .* are: bnews, nwire"),
         ({"spans": "head"}, "data.spans=head .* heads, extents"),
-        ({"year": 2003}, "year=2003 .* 2004, 2005"),
     ],
 )
 def test_a_wrong_setting_lists_the_choices(tmp_path, options, message):
     with pytest.raises(ConfigError, match=message):
-        read_ace(write_ace_corpus(tmp_path, 2004), **{"year": 2004, **options})
+        read_ace(write_ace_corpus(tmp_path, 2004), **options)
 
 
 @pytest.mark.parametrize(
@@ -395,7 +386,7 @@ def test_a_wrong_setting_lists_the_choices(tmp_path, options, message):
 def test_a_root_without_a_corpus_is_an_error(tmp_path, name, message):
     (tmp_path / "ace.tgz").touch()
     with pytest.raises(InputError, match=rf"{message}.*Set data\.root") as caught:
-        read_ace(tmp_path / name, 2004)
+        read_ace(tmp_path / name)
     assert str(caught.value).startswith(f"{tmp_path / name}: ")
 
 
@@ -403,13 +394,13 @@ def test_a_missing_text_is_an_error(tmp_path):
     write_pair(tmp_path, SENTENCE, name="a.1")
     (tmp_path / "a.1.sgm").unlink()
     with pytest.raises(InputError, match=r"a\.1\.apf\.xml: .* Put a\.1\.sgm beside it"):
-        read_ace(tmp_path, 2004)
+        read_ace(tmp_path)
 
 
 def test_two_copies_of_a_document_are_an_error(tmp_path):
     shutil.copytree(write_ace_corpus(tmp_path / "one", 2004), tmp_path / "two")
     with pytest.raises(InputError, match=r"two.*the same document is in .*one copy"):
-        read_ace(tmp_path, 2004)
+        read_ace(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -426,14 +417,14 @@ def test_a_broken_standoff_file_is_an_error(tmp_path, old, new, message):
     file = tmp_path / "doc.apf.xml"
     file.write_text(file.read_text().replace(old, new))
     with pytest.raises(InputError, match=rf"doc\.apf\.xml: .*{message}.*Restore the file"):
-        read_ace(tmp_path, 2004)
+        read_ace(tmp_path)
 
 
 def test_a_text_in_another_encoding_is_an_error(tmp_path):
     write_pair(tmp_path, SENTENCE)
     (tmp_path / "doc.sgm").write_bytes("Zoë left".encode("latin-1"))
     with pytest.raises(InputError, match=r"doc\.sgm: byte 2 is not UTF-8"):
-        read_ace(tmp_path, 2005)
+        read_ace(tmp_path)
 
 
 def test_the_dtd_is_not_loaded(tmp_path, read):

@@ -84,6 +84,11 @@ def instance_of(example, first, second, subspace, pruning=()):
         nodes = [node for node in nodes if node.end > start and node.start < end]
     if subspace == "seq" and "h2" in pruning:
         nodes = [node for node in nodes if not instance.is_modifier(node)]
+    if subspace == "dep" and "path" in pruning:
+        governors = [head for _, head in edges]
+        hanging = [a for a, b in edges if b.start in path and a not in governors]
+        between = [a for a in hanging if start <= a.start < end and not instance.is_modifier(a)]
+        nodes = [node for node in nodes if node.start in path or node in between]
     if subspace == "syn" and "h3" in pruning:
         edges = [edge for edge in edges if not any(map(instance.is_modifier, edge))]
     return Instance(nodes, [(a, b) for a, b in edges if a in nodes and b in nodes], heads)

@@ -7,7 +7,7 @@ from spacy.training import Example as SpacyExample
 
 import relweave
 from relweave.errors import ConfigError, InputError
-from relweave.parser.cache import cached_parses
+from relweave.parser.cache import Cached
 from relweave.parser.documents import parse_documents
 from relweave.parser.model import Parser
 from relweave.parser.sources import ENGLISH, BuiltIn, load_parser
@@ -34,17 +34,17 @@ def treebank(tmp_path_factory):
 def test_parses_are_cached_by_content_and_parser(tmp_path, monkeypatch, no_parsing):
     monkeypatch.setenv("RELWEAVE_CACHE", str(tmp_path / "cache"))
     examples, source = [example_of(["Ilka", "left"], [])], BuiltIn(None, **RUNNING)
-    first = cached_parses(source, examples)
+    first = Cached(source)(examples)
     (entry,) = (tmp_path / "cache/parses").iterdir()
     entry.write_text("[[")
-    assert cached_parses(source, examples) == first
+    assert Cached(source)(examples) == first
 
     other = shutil.copytree(ENGLISH, tmp_path / "other")
     (other / "model.json").write_text((ENGLISH / "model.json").read_text().replace("NNP", "NAME"))
-    assert cached_parses(BuiltIn(other, **RUNNING), examples)[0].pos[0] == "NAME"
-    assert len(cached_parses(source, [example_of(["Go"], [])])[0].pos) == 1
+    assert Cached(BuiltIn(other, **RUNNING))(examples)[0].pos[0] == "NAME"
+    assert len(Cached(source)([example_of(["Go"], [])])[0].pos) == 1
     no_parsing()
-    assert cached_parses(source, examples) == first
+    assert Cached(source)(examples) == first
 
 
 def test_given_trees_are_used_and_raw_text_still_gets_parsed(tmp_path, treebank):

@@ -27,6 +27,8 @@ def with_mention(**fields):
 
 
 VARIANTS = {
+    "stem": replace(EXAMPLE, words=["swarms", *EXAMPLE.words[1:]]),
+    "dependency": with_syntax(dependencies=["dep"] * 7),
     "pos": with_syntax(pos=["NN"] * 7),
     "phrase": with_syntax(phrases=[p._replace(label="S") for p in EXAMPLE.syntax.phrases]),
     "entity_type": with_mention(label="Group"),
@@ -40,7 +42,7 @@ def classifier(subspaces=SUBSPACES, order="trigram", used=ATTRIBUTES, layer="sag
     model = GNNClassifier(
         labels=["Located"],
         symmetric=[],
-        attributes=Attributes.survey([EXAMPLE, *VARIANTS.values()], used),
+        attributes=Attributes.survey([EXAMPLE, *VARIANTS.values()], used, words=False),
         features=dict.fromkeys(subspaces, order),
         pruning=[],
         pairs="shared",

@@ -20,10 +20,15 @@ from tests.support import (
 
 QUICK = ("encoder=embedding", "graphs=none", "trainer.max_epochs=1", *SMALL)
 OPTIONS = [f"{path.parent.name}={path.stem}" for path in sorted(CHECKOUT.glob("conf/*/*.yaml"))]
-NEEDS = {"data=files": "data.train=a", "syntax=spacy": "syntax.model=a"}
+NEEDS = {
+    "data=files": "data.train=a",
+    "syntax=spacy": "syntax.model=a",
+    "features=productions": "classifier=svm",
+    **dict.fromkeys(("data=ace04", "data=ace05", "experiment=jiang_zhai"), "data.root=a"),
+}
 
 
-@pytest.mark.parametrize("option", sorted(set(OPTIONS) - {"trainer=gpu", "features=productions"}))
+@pytest.mark.parametrize("option", sorted(set(OPTIONS) - {"trainer=gpu"}))
 def test_every_config_composes_and_passes_the_checks(option):
     config = compose(option, NEEDS.get(option, "seed=1"))
     check(config)
@@ -38,7 +43,15 @@ def test_every_config_composes_and_passes_the_checks(option):
         ("pruning=[h5]", "Choose from: h1, h2, h3, h4"),
         ("pruning=h1", "a list"),
         ("pruning=[h1] graphs=seq", "choose from: h2, h4"),
-        ("features=productions", "Choose from: entity, unigram, bigram, trigram"),
+        ("features=productions", "choose from: entity, unigram, bigram, trigram"),
+        ("features.seq=productions classifier=svm", "features of the constituency tree"),
+        ("classifier=tree_kernel graphs=dep", "Choose graphs=syn"),
+        ("classifier=tree_kernel pruning=[h4]", "choose from: h1, h3"),
+        ("classifier=svm pairs=markers", "Choose pairs=shared"),
+        ("classifier=tree_kernel classifier.decay=2", "up to 1"),
+        ("folds=1", "a whole number from 2"),
+        ("folds=100", "there are 33"),
+        ("data=ace04", "data.root=PATH"),
         ("features.dep=four", "features.dep=four is not known"),
         ("pairs=markers encoder=embedding", "pairs=shared"),
         ("trainer.max_epochs=0", "a whole number from 1"),

@@ -138,6 +138,29 @@ def draw(
         draw_pair(text, out, model, pruning.lower().strip("[]").replace(",", " ").split())
 
 
+@app.command()
+def explain(
+    text: Annotated[
+        str | None, Argument(help="A sentence; its pair may be in <e1></e1> and <e2></e2>.")
+    ] = None,
+    model: ModelName = None,
+    relation: Annotated[str | None, Option(help="Show only this relation.")] = None,
+    types: Annotated[str, Option(help="The marked pair's labels, as in agent,location.")] = "",
+    top: Annotated[int, Option(min=1, help="The features to show for each.")] = 10,
+) -> None:
+    """Show a maxent or svm model's strongest features: for each relation, or for a sentence."""
+    with reporting():
+        from relweave import load
+        from relweave.cli.explanation import of_model, of_text
+
+        if text is None:
+            lines = of_model(load(model), relation, top)
+        else:
+            labels = [label.strip() for label in types.split(",") if label.strip()]
+            lines = of_text(load(model), text, labels, relation, top)
+        print("\n".join(lines))
+
+
 def main() -> None:
     app(prog_name="relweave")
 

@@ -39,7 +39,7 @@ def draw_pair(text: str, out: Path, model: str | None, pruning: list[str]) -> No
     examples = [replace(e, syntax=syntax) for e, syntax in zip(examples, parses, strict=True)]
     if not document.mentions:
         examples = [replace(example, mentions=_noun_phrases(example)) for example in examples]
-    paired = sorted((e for e in examples if len(e.mentions) > 1), key=lambda e: not e.relations)
+    paired = sorted((e for e in examples if e.has_pair), key=lambda e: not e.relations)
     if not paired:
         raise InputError("No pair was found. Mark one, as in '<e1>Ilka</e1> left <e2>Tarsk</e2>.'")
     example = paired[0]

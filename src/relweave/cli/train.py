@@ -25,15 +25,30 @@ CONF = _CHECKOUT if (_CHECKOUT / "train.yaml").is_file() else _PACKAGE / "conf"
 @hydra.main(config_path=str(CONF), config_name="train", version_base="1.3")
 def main(composed: DictConfig) -> None:
     with reporting():
-        from relweave.training.run import train
+        config = _plain(composed)
+        folder = _study(config) if config["study"]["name"] else _train(config)
+        print(f"The run is in {folder}", file=sys.stderr)
 
-        run = train(_plain(composed))
-        if shown := next((split for split in ("test", "dev") if split in run.metrics), None):
-            print_scores(run.metrics[shown], shown)
-        triples = (triple for document in run.predictions for triple in document.triples())
-        for head, label, tail in islice(triples, 8):
-            print(f"  {head} --{label}--> {tail}")
-        print(f"The run is in {run.folder}", file=sys.stderr)
+
+def _train(config: dict[str, Any]) -> Path:
+    from relweave.training.run import train
+
+    run = train(config)
+    if shown := next((split for split in ("test", "dev") if split in run.metrics), None):
+        print_scores(run.metrics[shown], f"{config['folds']} folds" if config["folds"] else shown)
+    triples = (triple for document in run.predictions for triple in document.triples())
+    for head, label, tail in islice(triples, 8):
+        print(f"  {head} --{label}--> {tail}")
+    return run.folder
+
+
+def _study(config: dict[str, Any]) -> Path:
+    from relweave.study.feature_space import run_study
+    from relweave.study.report import REPORT
+
+    folder = run_study(config)
+    print((folder / REPORT).read_text(encoding="utf-8"), end="")
+    return folder
 
 
 def _plain(composed: DictConfig) -> dict[str, Any]:

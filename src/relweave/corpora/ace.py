@@ -22,7 +22,6 @@ _RESTORE = "Restore the file from the LDC package."
 
 def read_ace(
     root: Path,
-    year: int,
     *,
     spans: str = "heads",
     subtypes: bool = False,
@@ -32,16 +31,15 @@ def read_ace(
 
     `spans` says whether a mention covers its head or its extent, `subtypes` whether a relation's
     label is `TYPE.SUBTYPE`, and `sources` which source folders are read (None for all). The
-    schemas and layouts of the two years do not clash, so either is read under either `year`.
+    schemas and layouts of the two years do not clash, so this reads both.
     One warning counts all that was left out.
     """
-    require_choice("year", str(year), ("2004", "2005"))
     require_choice("data.spans", spans, SPANS)
     left_out: Counter[str] = Counter()
     pairs = find_pairs(Path(root).expanduser(), sources, left_out)
     documents = [_read_pair(pair, spans, subtypes, left_out) for pair in pairs]
     if counts := [f"{what}: {count}" for what, count in sorted(left_out.items()) if count]:
-        log.warning("%s: left out of ACE %s: %s", root, year, "; ".join(counts))
+        log.warning("%s: left out of ACE: %s", root, "; ".join(counts))
     return documents
 
 

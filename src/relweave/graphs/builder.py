@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from relweave.graphs.families import Families, ranges
 from relweave.graphs.forest import NONE, Forest
 
 SUBSPACES = ("seq", "syn", "dep")
@@ -29,6 +30,12 @@ class Graphs:
         edge_index = self.edge_index[:, nodes[self.edge_index].all(0) & edges]
         kept = (getattr(self, field.name)[nodes] for field in fields(self)[1:])
         return Graphs((np.cumsum(nodes) - 1)[edge_index], *kept)
+
+    def children(self, *, upward: bool = False) -> Families:
+        """Each node's children; `upward` says that the edges point from child to parent."""
+        parents, children = self.edge_index[:: -1 if upward else 1]
+        starts = np.bincount(parents + 1, minlength=len(self.pair) + 1).cumsum()
+        return Families(starts, children[np.argsort(parents, kind="stable")])
 
 
 class _Nodes(NamedTuple):
@@ -76,9 +83,7 @@ def build(forest: Forest, pairs: np.ndarray, subspace: str) -> Graphs:
 
 
 def _ranges(lows: np.ndarray, highs: np.ndarray) -> _Nodes:
-    sizes = highs - lows
-    pair = np.repeat(np.arange(len(sizes)), sizes)
-    item = np.arange(len(pair)) + (highs - np.cumsum(sizes))[pair]
+    pair, item = ranges(lows, highs)
     return _Nodes(pair, item, lows[pair], highs[pair])
 
 

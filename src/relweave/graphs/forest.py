@@ -27,6 +27,7 @@ class Forest:
     sentence_starts: np.ndarray  # [sentences + 1]: each one's first word
     heads: np.ndarray  # [words]: the dependency head, or NONE
     depths: np.ndarray  # [words]: arcs from the root
+    dependencies: list[str]  # [words]: the label of the arc to the head, or ""
     modifiers: np.ndarray  # [words]: an article, adjective or adverb
     leaves: np.ndarray  # [words]: its node
 
@@ -77,6 +78,11 @@ class Forest:
             sentence_starts=starts,
             heads=heads,
             depths=depths,
+            dependencies=[
+                label
+                for tree, length in zip(trees, lengths, strict=True)
+                for label in tree.dependencies or [""] * length
+            ],
             modifiers=np.array(modifiers),
             leaves=np.flatnonzero(order < len(words)),
             tags=[*pos, *labels],

@@ -1,4 +1,4 @@
-"""Jiang & Zhai's task-oriented heuristics (§5.3), as parts cut from the instance graphs."""
+"""Jiang & Zhai's task-oriented heuristics (§5.3), and one more: cuts in the instance graphs."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relweave.graphs.builder import Graphs
+from relweave.graphs.forest import NONE
 
 
 class Heuristic(NamedTuple):
@@ -26,11 +27,32 @@ def _without_modifier_edges(graphs: Graphs) -> Graphs:
     return graphs.subgraph(every_node, ~graphs.modifier[graphs.edge_index].any(0))
 
 
+def _path(graphs: Graphs) -> Graphs:
+    """The dependency path, and the function words between the arguments that hang from it.
+
+    Collins's trees have a preposition on the path; Universal Dependencies hangs it below.
+    """
+    heads = np.full(len(graphs.pair), NONE)
+    heads[graphs.edge_index[0]] = graphs.edge_index[1]
+    # The argument tag that each word would have as a phrase. The path ends at the lowest 3.
+    covers = np.zeros(len(heads), np.int64)
+    for bit in (1, 2):
+        nodes = np.flatnonzero(graphs.argument & bit)
+        while len(nodes):
+            covers[nodes] |= bit
+            nodes = heads[nodes][heads[nodes] != NONE]
+    on_path = covers > 0
+    on_path[heads[(covers == 3) & (heads != NONE)]] = False
+    hangs = on_path[heads] & (heads != NONE) & ~np.isin(np.arange(len(heads)), heads)
+    return graphs.subgraph(on_path | hangs & graphs.enclosed & ~graphs.modifier)
+
+
 HEURISTICS = {
     "h1": Heuristic("syn", _enclosed),
     "h2": Heuristic("seq", _without_modifiers),
     "h3": Heuristic("syn", _without_modifier_edges),
     "h4": Heuristic("seq", _enclosed),
+    "path": Heuristic("dep", _path),
 }
 
 

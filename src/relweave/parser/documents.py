@@ -27,10 +27,14 @@ def parse_documents(parser: Parser, documents: Iterable[Document]) -> Iterator[D
 
 
 def evaluate_parser(parser: Parser, gold: list[Document]) -> tuple[Metrics, list[Document]]:
-    """The scores on the sentences that have given tokens, and the parsed documents."""
     predicted = list(parse_documents(parser, gold))
+    return score_documents(gold, predicted), predicted
+
+
+def score_documents(gold: Iterable[Document], predicted: Iterable[Document]) -> Metrics:
+    """The scores on the sentences that have given tokens."""
     pairs = []
     for wanted, found in zip(gold, predicted, strict=True):
         parses = {sentence.start: sentence.syntax for sentence in found.sentences}
         pairs += [(s.syntax, parses[s.tokens[0][0]]) for s in wanted.sentences if s.tokens]
-    return score_parses(pairs), predicted
+    return score_parses(pairs)

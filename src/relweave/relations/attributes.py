@@ -1,18 +1,26 @@
 """The attributes of graph nodes (Jiang & Zhai, §5.1), numbered as the training data had them."""
 
-from collections.abc import Collection, Sequence
+import logging
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from relweave.document import Mention
 from relweave.example import Example
-from relweave.graphs.conversion import complete
 from relweave.graphs.forest import Forest
 
+log = logging.getLogger(__name__)
+
+WORD_ATTRIBUTES = ("word", "stem", "dependency")
 ENTITY_ATTRIBUTES = ("entity_type", "subtype", "mention_type")
-ATTRIBUTES = ("word", "pos", "phrase", *ENTITY_ATTRIBUTES)
+ATTRIBUTES = (*WORD_ATTRIBUTES, "pos", "phrase", *ENTITY_ATTRIBUTES)
 ABSENT = 0
 """The number of a value that is missing, switched off, or not seen in training."""
+MOST_WORDS = 120_000
+"""Of one attribute. Words, stems and all other values together must number below 2**18."""
+_STEM_LETTERS = 5
 
 
 def entity_values(mention: Mention) -> tuple[str | None, ...]:
@@ -21,39 +29,59 @@ def entity_values(mention: Mention) -> tuple[str | None, ...]:
     return mention.label, mention.subtype, kind
 
 
+def _values(name: str, forest: Forest) -> Iterable[str]:
+    """An attribute of the forest's words or, for `phrase`, of its phrases."""
+    if name in ("word", "stem"):
+        letters = _STEM_LETTERS if name == "stem" else None
+        return (word.lower()[:letters] for word in forest.words)
+    if name == "dependency":
+        return forest.dependencies
+    return forest.tags[: len(forest.words)] if name == "pos" else forest.tags[len(forest.words) :]
+
+
 class Attributes:
-    """One numbering for the values of all attributes. The encoder looks after the words."""
+    """One numbering for the values of all attributes; `values` has those that are switched on."""
 
     def __init__(self, values: dict[str, list[str]]) -> None:
         self.values = values
+        self.meanings = [("", "")]
         self._numbers: dict[str, dict[str | None, int]] = {}
-        self.count = ABSENT + 1
         for name in ATTRIBUTES:
-            self._numbers[name] = {v: n for n, v in enumerate(values.get(name, []), self.count)}
-            self.count += len(self._numbers[name])
+            own = values.get(name, [])
+            self._numbers[name] = {value: n for n, value in enumerate(own, len(self.meanings))}
+            self.meanings += [(name, value) for value in own]
+
+    def __len__(self) -> int:
+        return len(self.meanings)
 
     @staticmethod
-    def survey(examples: Sequence[Example], used: Collection[str]) -> dict[str, list[str]]:
-        """The values in `examples` of the attributes that are `used`."""
-        seen: dict[str, set[str | None]] = {name: set() for name in ATTRIBUTES}
-        for example in examples:
-            syntax = complete(example.syntax, len(example.words))
-            seen["pos"].update(syntax.pos or [])
-            seen["phrase"].update(phrase.label for phrase in syntax.phrases or [])
-            for placed in example.mentions:
-                for name, value in zip(
-                    ENTITY_ATTRIBUTES, entity_values(placed.mention), strict=True
-                ):
-                    seen[name].add(value)
-        return {name: sorted(filter(None, seen[name])) for name in ATTRIBUTES if name in used}
+    def survey(
+        examples: Sequence[Example], used: Collection[str], *, words: bool
+    ) -> dict[str, list[str]]:
+        """The values in `examples` of the attributes that are `used`; the words only if asked."""
+        forest = Forest.of(examples)
+        entities = [entity_values(p.mention) for example in examples for p in example.mentions]
+        values = {}
+        for name in (name for name in ATTRIBUTES if name in used):
+            found: Iterable[str | None] = ()
+            if name in ENTITY_ATTRIBUTES:
+                found = (each[ENTITY_ATTRIBUTES.index(name)] for each in entities)
+            elif name != "word" or words:
+                found = _values(name, forest)
+            counts = Counter(filter(None, found))
+            if len(counts) > MOST_WORDS:
+                log.warning("Of %d %ss, the commonest %d count.", len(counts), name, MOST_WORDS)
+            values[name] = sorted(value for value, _ in counts.most_common(MOST_WORDS))
+        return values
 
     def of_tags(self, forest: Forest) -> np.ndarray:
         """The number of each of `forest.tags`."""
-        pos, phrase, words = self._numbers["pos"], self._numbers["phrase"], len(forest.words)
-        return np.array(
-            [pos.get(tag, ABSENT) for tag in forest.tags[:words]]
-            + [phrase.get(tag, ABSENT) for tag in forest.tags[words:]]
-        )
+        return np.array([*chain(self._numbered("pos", forest), self._numbered("phrase", forest))])
+
+    def of_words(self, forest: Forest) -> np.ndarray:
+        """`[words, attributes]`, for those of `WORD_ATTRIBUTES` that have values."""
+        columns = [self._numbered(name, forest) for name in WORD_ATTRIBUTES if self._numbers[name]]
+        return np.array(columns, dtype=np.int64).reshape(len(columns), len(forest.words)).T
 
     def of_mentions(self, mentions: Sequence[Mention]) -> np.ndarray:
         """`[mentions, len(ENTITY_ATTRIBUTES)]`."""
@@ -64,3 +92,7 @@ class Attributes:
                 for m in mentions
             ]
         )
+
+    def _numbered(self, name: str, forest: Forest) -> list[int]:
+        numbers = self._numbers[name]
+        return [numbers.get(value, ABSENT) for value in _values(name, forest)]

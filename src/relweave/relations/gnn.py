@@ -1,6 +1,7 @@
 """The GNN classifier: one graph encoder for each subspace, pooled and joined into one head."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,8 +15,8 @@ from relweave.nn.device import Batch
 from relweave.nn.dropout import Dropout
 from relweave.nn.encoders.base import Sentences
 from relweave.nn.gnn import GraphEncoder
-from relweave.relations.attributes import ABSENT, Attributes
-from relweave.relations.classes import Classes
+from relweave.relations.attributes import ABSENT
+from relweave.relations.base import Classifier
 from relweave.relations.instances import Instances
 from relweave.relations.layouts import LAYOUTS, Shared
 
@@ -23,38 +24,31 @@ DEPTHS = {"entity": 0, "unigram": 0, "bigram": 1, "trigram": 2}
 """The edges that a message travels, for each order of features."""
 
 
-class GNNClassifier(nn.Module):
+class GNNClassifier(Classifier):
     """The head reads both arguments and, from each graph, their two nodes and its maximum.
 
-    `features` gives the order of each selected subspace; with none, the arguments are all there is.
+    With no subspace selected, the arguments are all that it reads.
     """
 
     def __init__(
         self,
         *,
-        labels: list[str],
-        symmetric: list[str],
-        attributes: dict[str, list[str]],
-        features: dict[str, str],
-        pruning: list[str],
         pairs: str,
         layer: str,
         layers: int | None,
         width: int,
         head_width: int,
         dropout: float,
-        input_width: int,
+        **shared: Any,
     ) -> None:
-        super().__init__()
-        self.labels, self.features, self.pruning = labels, features, pruning
-        self.classes = Classes(labels, symmetric)
-        self.attributes = Attributes(attributes)
+        super().__init__(**shared)
         self.layout = LAYOUTS[pairs]
-        self.reads_words = "word" in attributes
+        self.chunk_words = self.layout.chunk_words
+        self.reads_words = "word" in self.attributes.values
         self.dropout = Dropout(dropout)
-        self.values = nn.Embedding(self.attributes.count, width, padding_idx=ABSENT)
+        self.values = nn.Embedding(len(self.attributes), width, padding_idx=ABSENT)
         self.argument_tags = nn.Embedding(4, width)
-        self.word = nn.Linear(input_width, width)
+        self.word = nn.Linear(self.input_width, width)
         with torch.no_grad():
             self.values.weight *= 0.2
             self.argument_tags.weight *= 0.2
@@ -63,11 +57,11 @@ class GNNClassifier(nn.Module):
                 name: GraphEncoder(
                     layer, width=width, depth=DEPTHS[order] if layers is None else layers
                 )
-                for name, order in features.items()
+                for name, order in self.features.items()
             }
         )
         self.head = nn.Sequential(
-            nn.Linear(2 * (input_width + width) + 3 * width * len(features), head_width),
+            nn.Linear(2 * (self.input_width + width) + 3 * width * len(self.features), head_width),
             nn.GELU(),
             Dropout(dropout),
             nn.Linear(head_width, len(self.classes)),
@@ -87,9 +81,14 @@ class GNNClassifier(nn.Module):
             argument_owners=owners,
             argument_sizes=ends - starts,
         )
-        tags = self.attributes.of_tags(instances.forest)
+        # Each word's part of speech and other attributes, and each phrase's label.
+        tags, lexical = (
+            of(instances.forest) for of in (self.attributes.of_tags, self.attributes.of_words)
+        )
+        lexical = np.pad(lexical, ((0, len(tags) - len(lexical)), (0, 0)), constant_values=ABSENT)
+        batch["tags"] = torch.from_numpy(np.column_stack([tags, lexical]))
         for subspace in self.graphs:
-            batch[subspace] = self._prepare_graphs(instances, subspace, layout, tags)
+            batch[subspace] = self._prepare_graphs(instances, subspace, layout)
         if layout.sentences is not None:
             batch["marked"] = encode(layout.sentences)
         return batch
@@ -113,11 +112,12 @@ class GNNClassifier(nn.Module):
             # Row 0 is for the nodes that are no word, or no argument's head.
             projected = nn.functional.pad(self.word(words), (0, 0, 1, 0))
             entities = nn.functional.pad(entities, (0, 0, 1, 0))
+            tags = self.values(batch["tags"]).sum(1)
             for subspace, encoder in self.graphs.items():
                 graphs = batch[subspace]
                 x = projected.index_select(0, graphs["slot"])
                 x += entities.index_select(0, graphs["mention"])
-                x += self.values(graphs["tag"])
+                x += tags.index_select(0, graphs["tag"])
                 x += self.argument_tags(graphs["argument"])
                 x = encoder(x, graphs["edge_index"])
                 parts += [
@@ -126,9 +126,7 @@ class GNNClassifier(nn.Module):
                 ]
             return self.head(torch.cat([part.view(count, -1) for part in parts], dim=1))
 
-    def _prepare_graphs(
-        self, instances: Instances, subspace: str, layout: Shared, tags: np.ndarray
-    ) -> Batch:
+    def _prepare_graphs(self, instances: Instances, subspace: str, layout: Shared) -> Batch:
         graphs = prune(build(instances.forest, instances.pairs, subspace), subspace, self.pruning)
         if self.features[subspace] == "entity":
             graphs = arguments_only(graphs)
@@ -138,7 +136,7 @@ class GNNClassifier(nn.Module):
             pair=graphs.pair,
             slot=np.where(graphs.word == NONE, 0, layout.slots(graphs.pair, graphs.word) + 1),
             mention=graphs.mention + 1,
-            tag=tags[graphs.tag],
+            tag=graphs.tag,
             argument=graphs.argument,
             heads=np.column_stack([np.flatnonzero(tagged & bit) for bit in (1, 2)]).ravel(),
         )
@@ -146,6 +144,3 @@ class GNNClassifier(nn.Module):
 
 def _tensors(**arrays: np.ndarray) -> Batch:
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
-
-
-CLASSIFIERS = {"gnn": GNNClassifier}

@@ -11,8 +11,8 @@ class Shared:
     sentences: list[list[str]] | None = None
     """What must be encoded for these pairs, if not the examples themselves."""
     chunk_words = 8192
-    """The `Instances.lengths` to classify at once."""
     training_words = 65536
+    """The `Instances.lengths` to classify at once, and to learn from in one step."""
 
     def __init__(self, instances: Instances, *, typed: bool) -> None:
         forest = instances.forest

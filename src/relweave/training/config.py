@@ -10,8 +10,10 @@ from relweave.graphs.builder import SUBSPACES
 from relweave.graphs.pruning import HEURISTICS
 from relweave.nn.device import choose_device
 from relweave.nn.gnn import LAYERS
+from relweave.relations.classifiers import CLASSIFIERS
 from relweave.relations.gnn import DEPTHS
 from relweave.relations.layouts import LAYOUTS
+from relweave.relations.sparse.features import ORDERS
 from relweave.training.loop import PRECISIONS
 
 Config = dict[str, Any]
@@ -39,26 +41,35 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("width", "word_width", "character_width", "label_width"), _whole(4)),
     **dict.fromkeys(("head_width", "batch_size", "encoder.layers"), _whole(1)),
     **dict.fromkeys(("learning_rate", "weight_decay"), _RATE),
-    **dict.fromkeys(("dropout", "word_dropout", "warmup", "dev_share"), _SHARE),
-    **dict.fromkeys(("overwrite", "score_test", "train_on_dev", "attributes"), _SWITCH),
-    **dict.fromkeys(("pruning", "graphs", "symmetric", "without_genres"), _NAMES),
-    **dict.fromkeys(("out", "train", "dev", "test", "format", "model"), _or_null(_NAME)),
+    **dict.fromkeys(("dropout", "word_dropout", "warmup", "dev_share", "entity_share"), _SHARE),
+    **dict.fromkeys(("overwrite", "score_test", "train_on_dev", "subtypes", "attributes"), _SWITCH),
+    **dict.fromkeys(("pruning", "graphs", "symmetric", "without_genres", "classifiers"), _NAMES),
+    **dict.fromkeys(("out", "root", "train", "dev", "test", "format", "model"), _or_null(_NAME)),
     **dict.fromkeys(("name", "language", "accelerator"), _NAME),
-    "seed": ("a whole number from 0 to 2**32", lambda v: type(v) is int and 0 <= v <= 2**32),
-    "gradient_clip": ("a number above 0", lambda value: _RATE[1](value) and value > 0),
+    "seed": ("a whole number from 0 to below 2**32", lambda v: type(v) is int and 0 <= v < 2**32),
+    **dict.fromkeys(
+        ("gradient_clip", "cost"), ("a number above 0", lambda v: _RATE[1](v) and v > 0)
+    ),
     "gnn.width": ("a multiple of 4", lambda value: _whole(4)[1](value) and value % 4 == 0),
     "gnn.layers": _or_null(_whole(0)),
     "adapter_rank": _whole(0),
+    "folds": _or_null(_whole(2)),
+    "least_count": _whole(1),
+    "nil_bias": ("a number", lambda value: type(value) in (int, float) and math.isfinite(value)),
+    "decay": ("a number above 0, up to 1", lambda value: _RATE[1](value) and 0 < value <= 1),
+    "sources": _or_null(_NAMES),
+    "study.name": ("feature_space, or null", lambda value: value in (None, "feature_space")),
     "window": _whole(16),
     "max_epochs": _or_null(_whole(1)),
     "devices": ("1: a run uses one device", lambda value: value in (1, "auto")),
 }
 _CHOICES: dict[str, Collection[str]] = {
     "pairs": LAYOUTS,
+    "classifier.kind": CLASSIFIERS,
     "gnn.kind": LAYERS,
     "data.measure": ("f1", "macro_f1"),
     "trainer.precision": PRECISIONS,
-    **{f"features.{subspace}": (*DEPTHS, "productions") for subspace in SUBSPACES},
+    **{f"features.{subspace}": ORDERS for subspace in SUBSPACES},
 }
 
 
@@ -78,24 +89,35 @@ def check(config: Config) -> None:
     _check_graphs(config)
     if config["data"]["name"] == "files" and config["data"]["train"] is None:
         raise ConfigError("data=files needs data.train=PATH, a file or a folder.")
+    if config["data"].get("root", "") is None:
+        raise ConfigError(f"data={config['data']['name']} needs data.root=PATH, your copy of it.")
     if config["syntax"]["kind"] == "spacy" and config["syntax"]["model"] is None:
         raise ConfigError("syntax=spacy needs syntax.model=PIPELINE, a spaCy package or folder.")
 
 
 def _check_graphs(config: Config) -> None:
-    graphs = config["graphs"]
+    graphs, kind = config["graphs"], config["classifier"]["kind"]
+    if kind == "tree_kernel":
+        if "syn" not in graphs:
+            raise ConfigError("The tree kernel reads the constituency tree. Choose graphs=syn.")
+        graphs = ["syn"]
     usable = [name for name, heuristic in HEURISTICS.items() if heuristic.subspace in graphs]
     for name in config["pruning"]:
         require_choice("pruning", name, HEURISTICS)
         if name not in usable:
             raise ConfigError(
-                f"pruning={name} cuts the {HEURISTICS[name].subspace} graph, which `graphs` leaves "
-                f"out. Select that graph, or choose from: {', '.join(usable) or '[]'}."
+                f"pruning={name} cuts the {HEURISTICS[name].subspace} graph, which this model "
+                "does not read. Change `graphs` or `classifier`, or choose from: "
+                f"{', '.join(usable) or '[]'}."
             )
-    if any(config["features"][subspace] == "productions" for subspace in graphs):
-        raise ConfigError(
-            f"features=productions has no meaning for a GNN. Choose from: {', '.join(DEPTHS)}."
-        )
+    for subspace in graphs:
+        if config["features"][subspace] == "productions" and (kind == "gnn" or subspace != "syn"):
+            raise ConfigError(
+                "Productions are features of the constituency tree, for maxent and svm. For "
+                f"features.{subspace} and classifier={kind}, choose from: {', '.join(DEPTHS)}."
+            )
+    if config["pairs"] == "markers" and kind != "gnn":
+        raise ConfigError(f"classifier={kind} reads no word vectors. Choose pairs=shared.")
     if config["pairs"] == "markers" and config["encoder"]["kind"] == "embedding":
         raise ConfigError(
             "pairs=markers needs an encoder that sees context, and encoder=embedding sees none. "

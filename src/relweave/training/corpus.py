@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+from relweave.corpora.ace import read_ace
 from relweave.corpora.named import Corpus, from_files, load_corpus
 from relweave.corpora.semeval import NOMINAL
 from relweave.document import Document
@@ -13,11 +14,27 @@ from relweave.training.config import Config
 log = logging.getLogger(__name__)
 
 
-def load(data: Config) -> Corpus:
-    """The splits that the `data` settings ask for. Dev is never taken from test."""
+def load(config: Config) -> tuple[Config, Corpus]:
+    """The settings with their task filled in, and the splits that they ask for.
+
+    Dev is never taken from test. With `folds`, train and dev are pooled and test is left alone.
+    """
+    corpus = _splits(config["data"] | ({"train_on_dev": True} if config["folds"] else {}))
+    if config["folds"]:
+        corpus = Corpus(corpus.train)
+    task = _choose_task(corpus.train, config["task"])
+    sizes = (len(corpus.train), len(corpus.dev), len(corpus.test))
+    log.info("Task %s, on %d train, %d dev and %d test documents", task, *sizes)
+    return config | {"task": task}, corpus
+
+
+def _splits(data: Config) -> Corpus:
     if data["name"] == "files":
         dev, test = (None if data[s] is None else _path(data[s]) for s in ("dev", "test"))
         corpus = from_files(_path(data["train"]), dev, test, data["format"])
+    elif "root" in data:
+        options = {key: data[key] for key in ("spans", "subtypes", "sources")}
+        corpus = Corpus(read_ace(_path(data["root"]), **options))
     else:
         corpus = load_corpus(data["name"])
     corpus = corpus.without_genres(data["without_genres"])
@@ -33,7 +50,7 @@ def load(data: Config) -> Corpus:
     return corpus.with_dev(data["dev_share"])
 
 
-def choose_task(documents: list[Document], task: str | None) -> str:
+def _choose_task(documents: list[Document], task: str | None) -> str:
     """The task that is asked for, or else the fullest one that the annotations allow."""
     labels = {mention.label for document in documents for mention in document.mentions}
     related = any(document.relations for document in documents)

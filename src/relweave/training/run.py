@@ -1,13 +1,12 @@
 """One training run, from its settings to its folder."""
 
 import json
-import logging
 import tempfile
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-import torch
 import yaml
 
 from relweave.corpora.jsonl import write_documents
@@ -17,10 +16,10 @@ from relweave.files import replacing, writing
 from relweave.scoring.counts import Metrics
 from relweave.training import corpus as corpora
 from relweave.training.config import Config, check
-from relweave.training.loop import Schedule, fit
-from relweave.training.tasks import Extraction, Parsing
-
-log = logging.getLogger(__name__)
+from relweave.training.extraction import Extraction
+from relweave.training.folds import cross_validate, make_folds
+from relweave.training.parsing import Parsing
+from relweave.training.task import Task
 
 
 @dataclass(frozen=True)
@@ -34,32 +33,28 @@ def train(config: Config) -> Run:
     """Train, save, and score the saved model. Nothing is written until training has succeeded."""
     check(config)
     folder = Path(str(config["out"])).expanduser()
-    _claim(folder, overwrite=config["overwrite"])
-    corpus = corpora.load(config["data"])
-    config = config | {"task": corpora.choose_task(corpus.train, config["task"])}
-    log.info(
-        "Task %s, on %d train, %d dev and %d test documents",
-        *(config["task"], len(corpus.train), len(corpus.dev), len(corpus.test)),
-    )
-    torch.manual_seed(config["seed"])
-    task = (Parsing if config["task"] == "syntax" else Extraction)(config, corpus)
+    claim(folder, overwrite=config["overwrite"])
+    config, corpus = corpora.load(config)
+    splits = make_folds(len(corpus.train), config["folds"]) if config["folds"] else None
+    task: Task[Any] = (Parsing if config["task"] == "syntax" else Extraction)(config)
+    task.prepare(corpus.train, corpus.train if splits else corpus.dev, corpus.test)
+
+    metrics: Metrics = {}
+    predictions: list[Document] = []
+    if splits:
+        metrics, predictions = cross_validate(task, corpus.train, splits)
     started = time.perf_counter()
-    history = fit(
-        task.model, task.examples, _schedule(config), task.score_dev if corpus.dev else None
-    )
+    model, history = task.train(corpus.train, corpus.dev)
     training = asdict(history) | {"seconds": time.perf_counter() - started}
 
     if not config["overwrite"] and (folder / "model").exists():  # Another run got there first.
         folder = Path(tempfile.mkdtemp(prefix=f"{folder.name}-", dir=folder.parent))
     with replacing(folder / "model") as draft:
-        task.save(draft)
-    with writing(folder / "config.yaml") as stream:
-        yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
+        task.save(model, draft)
+    write_config(config, folder / "config.yaml")
     for name in ("metrics.json", "predictions.jsonl"):  # They would be the old model's.
         (folder / name).unlink(missing_ok=True)
 
-    metrics: Metrics = {}
-    predictions: list[Document] = []
     if corpus.dev:
         metrics["dev"], _ = task.evaluate(folder / "model", corpus.dev)
     if corpus.test and config["score_test"]:
@@ -71,7 +66,12 @@ def train(config: Config) -> Run:
     return Run(folder, metrics, predictions)
 
 
-def _claim(folder: Path, *, overwrite: bool) -> None:
+def write_config(config: Config, path: Path) -> None:
+    with writing(path) as stream:
+        yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
+
+
+def claim(folder: Path, *, overwrite: bool) -> None:
     """Refuse now a folder that could not, or must not, be written after training."""
     if folder.is_dir() and any(folder.iterdir()) and not overwrite:
         raise ConfigError(
@@ -83,12 +83,3 @@ def _claim(folder: Path, *, overwrite: bool) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise ConfigError(f"out={folder} cannot be written: {error.strerror}.") from None
-
-
-def _schedule(config: Config) -> Schedule:
-    trainer = {key: value for key, value in config["trainer"].items() if key != "devices"}
-    return Schedule(
-        **trainer,
-        encoder_learning_rate=config["encoder"]["learning_rate"],
-        seed=config["seed"],
-    )

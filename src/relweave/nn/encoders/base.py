@@ -53,3 +53,12 @@ class Encoder(nn.Module, ABC):
 
     def freeze(self, dtype: torch.dtype) -> None:
         """Give up training for faster prediction."""
+
+
+class NoEncoder(Encoder):
+    """For a model in which nothing reads word vectors."""
+
+    width = 0
+
+    def prepare(self, sentences: Sentences) -> Batch:
+        return {}

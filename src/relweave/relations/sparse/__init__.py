@@ -1,0 +1,1 @@
+"""Classifiers on the instance graphs that need no encoder: unit features, and the tree kernel."""

@@ -1,0 +1,83 @@
+"""A task turns a run's settings and some documents into a trained model, and scores it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import torch
+
+from relweave.document import Document
+from relweave.example import Example
+from relweave.nn.encoders import ENCODERS
+from relweave.nn.model import Model
+from relweave.scoring.counts import Metrics
+from relweave.segmentation import Segmenter
+from relweave.store import Spec
+from relweave.training.config import Config
+from relweave.training.loop import History, Schedule, fit
+
+Trained = TypeVar("Trained", bound=Model)
+
+
+class Task(ABC, Generic[Trained]):
+    """One task serves all the folds of a run."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.language = str(config["data"]["language"]).lower()
+        self.segmenter = Segmenter(self.language)
+        # How the saved model is run: as `relweave.load` would, unless fp32 was asked for.
+        trainer = config["trainer"]
+        precision = "fp32" if "32" in str(trainer["precision"]) else "auto"
+        self.running = {"device": trainer["accelerator"], "precision": precision}
+
+    def train(self, train: list[Document], dev: Sequence[Document] = ()) -> tuple[Trained, History]:
+        """The model of the epoch that is best on `dev`; without any, that of the last."""
+        torch.manual_seed(self.config["seed"])
+        model, examples = self._start(train)
+        if not any(parameter.requires_grad for parameter in model.parameters()):
+            return model.eval(), History()
+        settings = {key: value for key, value in self.config["trainer"].items() if key != "devices"}
+        rate, seed = self.config["encoder"]["learning_rate"], self.config["seed"]
+        schedule = Schedule(**settings, encoder_learning_rate=rate, seed=seed)
+
+        def score_dev() -> float:
+            return self.headline(self.score(dev, self.predict(model, dev)))
+
+        return model, fit(model, examples, schedule, score_dev if dev else None)
+
+    def save(self, model: Trained, folder: Path) -> None:
+        # An adapter is for passing around, and loses nothing measurable at half the size.
+        small = model.spec["encoder"].get("adapter_rank")
+        model.save(folder, torch.float16 if small else torch.float32)
+
+    @abstractmethod
+    def prepare(
+        self, learnt: list[Document], scored: list[Document], unseen: list[Document]
+    ) -> None:
+        """Check all documents, and do once what those to be trained on and scored on will need."""
+
+    @abstractmethod
+    def predict(self, model: Trained, documents: Sequence[Document]) -> list[Document]: ...
+
+    @abstractmethod
+    def score(self, gold: Sequence[Document], predicted: Sequence[Document]) -> Metrics: ...
+
+    @abstractmethod
+    def headline(self, metrics: Metrics) -> float:
+        """The one number by which an epoch or a setting is chosen."""
+
+    @abstractmethod
+    def evaluate(self, folder: Path, gold: list[Document]) -> tuple[Metrics, list[Document]]:
+        """The scores and the predictions of the model that was saved in `folder`."""
+
+    @abstractmethod
+    def _start(self, documents: list[Document]) -> tuple[Trained, list[Example]]:
+        """A new model for these documents, and the examples for its gradient steps."""
+
+    def _encoder_spec(self, examples: Sequence[Example]) -> Spec:
+        spec = {k: v for k, v in self.config["encoder"].items() if k != "learning_rate"}
+        if "name" in spec:
+            spec["name"] = str(Path(str(spec["name"])).expanduser())
+        return spec | ENCODERS[spec["kind"]].survey([example.words for example in examples])
