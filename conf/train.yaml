@@ -6,7 +6,7 @@ defaults:
   - classifier: gnn
   - graphs: all
   - features: trigram
-  - gnn: sage
+  - gnn: rgcn
   - syntax: builtin
   - trainer: auto
   - experiment: null
@@ -18,7 +18,7 @@ pairs: shared  # or markers
 pruning: []  # any of h1, h2, h3, h4, path
 seed: 1
 folds: null  # cross-validate by document, over train + dev
-out: null  # the run folder; null is runs/<date and time>
+out: runs/${now:%Y-%m-%d_%H-%M-%S}  # the run folder
 overwrite: false
 score_test: true  # false while settings are being chosen
 
@@ -67,13 +67,13 @@ parser:
   label_width: 96
   dropout: 0.1
 
-# relweave writes the run folder itself, so Hydra leaves nothing behind.
+# relweave writes the run folder itself, so Hydra makes none.
 hydra:
   output_subdir: null
   run:
     dir: .
   sweep:
-    dir: runs
+    dir: ${out}
     subdir: .
   help:
     app_name: relweave train

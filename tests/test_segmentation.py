@@ -27,6 +27,7 @@ def covered(example):
     [
         ["Dr. Voss left.", "Bram stayed!"],
         ["Mr. Will Voss joined Norvane Ltd.", "He left the U.S.", "The Board met J. May in June."],
+        ["We met Mrs. May in Tarsk.", "They hired Dr. He as chief, and Mr. Do, a lawyer."],
         ['She said, "Go."', '"Why?"', "(He went.)"],
         ["She left.", "“Stay,” he said."],
     ],
@@ -51,6 +52,10 @@ def test_tokens_cover_all_but_white_space_once_and_in_order(text):
     tokens = [text[start:end] for example in examples for start, end in example.offsets]
     assert "".join(tokens) == "".join(text.split())
     assert all(example.words for example in examples)
+
+
+def test_a_text_of_over_a_million_characters_is_split():
+    assert len(sentences("Ilka left Tarsk today. " * 50_000)) == 50_000
 
 
 def test_an_unbroken_run_is_tokenised_whole():

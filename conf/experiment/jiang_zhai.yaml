@@ -4,10 +4,8 @@ defaults:
   - override /data: ace04
   - override /classifier: maxent
   - override /graphs: seq_syn
+  - override /features: paper
 
 task: relations
 folds: 5
-features:
-  seq: bigram
-  syn: trigram
 pruning: [h1, h2, h4]

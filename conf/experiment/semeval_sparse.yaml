@@ -3,10 +3,10 @@
 defaults:
   - override /data: semeval
   - override /classifier: svm
+  - override /features: bigram
 
 data:
   train_on_dev: true
-features: {seq: bigram, syn: unigram, dep: bigram}
-pruning: [h4, path]
+pruning: [h1, h4, path]
 attributes: {stem: true, dependency: true}
 classifier: {cost: 3.0, least_count: 1, nil_bias: -0.3}

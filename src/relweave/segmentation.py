@@ -18,7 +18,26 @@ from relweave.syntax import BRACKET_NAMES, Syntax, join
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
-_AFTER_STOP = re.compile(r"(?<=\w\w|\.\w)\.\s+([A-Z][a-z]*)(?=,?\s+[a-z0-9]|(?<=The)\s)")
+_AFTER_STOP = re.compile(r"\b(\w{2,6}|\w\.\w)\.\s+(?=([A-Z][a-z]*)(?:,?\s+[a-z0-9]|(?<=The)\s))")
+_NEVER_FINAL = frozenset(
+    {
+        "mr",
+        "mrs",
+        "ms",
+        "messrs",
+        "dr",
+        "prof",
+        "rev",
+        "gen",
+        "adm",
+        "sen",
+        "rep",
+        "gov",
+        "st",
+        "mt",
+    }
+    | {"vs", "e.g", "i.e"}
+)
 # spaCy tries its affix rules again after each affix that it takes off, which is quadratic.
 _UNBROKEN_RUN = re.compile(r"\S{200}(?=\S)")
 # spaCy keeps every word that it has seen, so a long stream gets a fresh tokenizer now and then.
@@ -101,7 +120,7 @@ class Segmenter:
         tokens: list[Span] = []
         firsts = {0}
         for left, right in pairwise(cuts):
-            doc = self._sentencizer(self._rules.make_doc(text[left:right]))
+            doc = self._sentencizer(self._rules.tokenizer(text[left:right]))
             rows = doc.to_array([IDX, LENGTH, IS_SPACE, SENT_START]).astype("int64").tolist()
             for index, length, is_space, opens in rows:
                 if opens == 1 and index:
@@ -111,7 +130,11 @@ class Segmenter:
         openings = [match.end() for match in _BLANK_LINE.finditer(text)]
         # spaCy ends no sentence at an abbreviation, though "Ltd. The" shows that one does end.
         stop_words = self._rules.Defaults.stop_words
-        openings += [m.start(1) for m in _AFTER_STOP.finditer(text) if m[1].lower() in stop_words]
+        openings += [
+            match.start(2)
+            for match in _AFTER_STOP.finditer(text)
+            if match[2].lower() in stop_words and match[1].lower() not in _NEVER_FINAL
+        ]
         firsts.update(bisect_left(tokens, (start + opening,)) for opening in openings)
         return [
             _sentence(whole, tokens[first:last])

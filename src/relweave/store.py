@@ -85,7 +85,9 @@ def _download(model: str | Path) -> Path:
     if isinstance(model, Path) or len(parts) != 2 or Path(parts[0]).exists():
         raise ModelError(f"There is no model folder {model}.")
     try:
-        return Path(snapshot_download(model, allow_patterns=["*.json", "*.safetensors"]))
+        return Path(
+            snapshot_download(model, allow_patterns=["*.json", "*.safetensors", "*syntax/*"])
+        )
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
         raise ModelError(
             f"{model} is not a folder, and the Hugging Face hub did not serve it: "

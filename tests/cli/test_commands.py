@@ -122,14 +122,30 @@ def test_a_mistake_gets_one_message_and_writes_nothing(
 
 @pytest.mark.parametrize(
     ("override", "cause"),
-    [("trainer.epochs=3", "trainer.epochs"), ("gnn=mlp", "sage"), ("data.name=imdb", "conll04")],
+    [
+        ("trainer.epochs=3", "trainer.epochs"),
+        ("+trainer.max_steps=3", "trainer.max_steps is not a setting with trainer=auto"),
+        ("+epochs=3", "epochs is not a setting. There are: attributes, classifier"),
+        ("~seed", "seed is needed"),
+        ("experiment=parser encoder=bilstm", "encoder.adapter_rank is not a setting"),
+        ("graphs=[seq,dep]", "seq_dep"),
+        ("gnn=mlp", "sage"),
+        ("data.name=imdb", "conll04"),
+    ],
 )
 def test_a_wrong_key_or_value_for_training_is_named(tmp_path, override, cause):
-    result = run_command("train", override, cwd=tmp_path)
+    result = run_command("train", *override.split(), cwd=tmp_path)
     assert result.returncode == 1
     assert cause in result.stderr
     assert "Traceback" not in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_sweep_writes_one_folder_with_a_run_for_each_job(tmp_path):
+    settings = ("classifier=svm,maxent", "task=relations", "graphs=none")
+    run_command("train", "-m", *settings, cwd=tmp_path, check=True)
+    (sweep,) = (tmp_path / "runs").iterdir()
+    assert sorted(path.parent.name for path in sweep.rglob("metrics.json")) == ["0", "1"]
 
 
 def test_an_unreachable_hub_gets_one_message(tmp_path):

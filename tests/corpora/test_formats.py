@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -107,6 +108,7 @@ def test_trees_lose_wrappers_function_tags_and_empty_elements(read, name):
         ("a.conllu", CONLLU.replace("\t3\tnmod", "\t2\tnmod"), "sentence s1: .*cycle"),
         ("a.conllu", CONLLU.replace("\t1\tcase", "\tx\tcase"), "line 1: .*head"),
         ("a.conllu", CONLLU.replace("\t", " "), "line 1: expected ten columns"),
+        ("a.conllu", CONLLU.replace("\t1\tcase", "\t_\tcase"), "sentence s1: word 2 has no HEAD"),
         ("a.conllu", CONLLU + CONLLU, "is a blank line missing"),
         ("a.ptb", TREES + "\n(S (NN a)", "line 6: expected a tree whose brackets all close"),
         ("a.ptb", TREES + "\n(S (NN a) b)", "line 6: the word 'b'"),
@@ -115,6 +117,24 @@ def test_trees_lose_wrappers_function_tags_and_empty_elements(read, name):
 def test_a_malformed_file_is_named_with_its_place(read, name, text, cause):
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         read(name, text)
+
+
+def test_a_label_may_start_like_a_comment(read):
+    first, _ = read("a.txt", SEMEVAL.replace("Cause-Effect", "Comments-On"))
+    assert first.triples() == [("rain", "Comments-On", "flood")]
+
+
+@pytest.mark.parametrize("record", [SPERT, DYGIE])
+def test_a_text_key_does_not_hide_a_token_formats_annotations(read, record):
+    (document,) = read("a.json", json.dumps([{**record, "text": "Ilka Voss leads Norvane"}]))
+    assert document.triples() == [("Ilka Voss", "leads", "Norvane")]
+
+
+def test_a_treebank_has_one_tag_set(read):
+    (document,) = read("a.conllu", CONLLU.replace("\tPOS\t", "\t_\t"))
+    assert document.sentences[0].syntax.pos == ["NNP", "_", "NN"]
+    (document,) = read("a.conllu", re.sub(r"\t(NNP|POS|NN)\t", "\t_\t", CONLLU))
+    assert document.sentences[0].syntax.pos == ["PROPN", "PART", "NOUN"]
 
 
 @given(parsed_examples())

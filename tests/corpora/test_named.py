@@ -1,4 +1,5 @@
 import hashlib
+import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -72,6 +73,25 @@ def test_the_checksums_are_those_of_the_public_files(public_data):
 def test_public_corpora_have_their_published_sizes(public_data, name, sizes):
     corpus = named.load_corpus(name)
     assert [len(corpus.train), len(corpus.dev), len(corpus.test)] == sizes
+
+
+@pytest.mark.parametrize("names", ["train dev test", "Train validation TEST", "training val test"])
+def test_a_files_own_splits_stay_apart_however_they_are_spelt(tmp_path, names):
+    path = tmp_path / "all.json"
+    path.write_text(
+        json.dumps({n: [{"tokens": [w]}] for n, w in zip(names.split(), "abc", strict=True)})
+    )
+    corpus = named.from_files(path, None, None, None)
+    splits = (corpus.train, corpus.dev, corpus.test)
+    assert [[each.text for each in split] for split in splits] == [["a"], ["b"], ["c"]]
+
+
+@pytest.mark.parametrize("meta", [{}, {"split": "holdout"}])
+def test_a_document_in_no_known_split_is_not_mixed_in(tmp_path, meta):
+    metas = [{"split": "train"}, {"split": "test"}, meta]
+    (tmp_path / "all.json").write_text(json.dumps([{"text": "a", "meta": each} for each in metas]))
+    with pytest.raises(InputError, match=r"several splits, but that of all\.json:3"):
+        named.from_files(tmp_path / "all.json", None, None, None)
 
 
 def test_dev_is_held_out_of_train_by_document():

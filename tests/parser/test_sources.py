@@ -96,6 +96,12 @@ def test_another_language_is_never_parsed_as_english(tmp_path, no_parsing):
         run_training(tmp_path / "other", "data=files", f"data.train={german}", *QUICK)
 
 
+def test_the_parser_alone_refuses_another_language_too():
+    german = relweave.Document("Es regnet.", "d1", {"lang": "de"})
+    with pytest.raises(InputError, match="document d1: its meta declares the language 'de'"):
+        next(parse_documents(load_parser(), [german]))
+
+
 @pytest.mark.parametrize("suffix", ["conllu", "ptb"])
 def test_a_treebank_trains_a_parser_that_an_extractor_can_use(tmp_path, treebank, suffix):
     from relweave.corpora.conllu import write_conllu

@@ -27,7 +27,9 @@ def test_direction_is_in_the_class_unless_the_label_is_symmetric():
     classes = Classes(["kin_of", "leads", "nil"], symmetric=["kin_of"])
     relations = [(1, 0, "leads"), (3, 0, "kin_of"), (1, 2, "leads"), (2, 3, "nil")]
     example = example_of(list("abcd"), [(i, i + 1, "agent") for i in range(4)], relations=relations)
-    instances = Instances.of([example_of(["a"], []), example])
+    instances = Instances.of(
+        [example_of(["a"], [(0, 1, "agent")], relations=[(0, 0, "is")]), example]
+    )
     targets = instances.targets(classes)
     assert (len(classes), (targets == NIL).sum()) == (6, 2)
     empty, found = instances.relations(classes, np.eye(len(classes))[targets])

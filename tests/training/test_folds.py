@@ -61,4 +61,5 @@ def test_the_papers_recipe_runs_on_files_in_aces_format(tmp_path, year, spans):
         20,
         100,
     )
+    assert [each.id for each in relweave.read(root)] == [each.id for each in run.predictions]
     assert relweave.load(run.folder).extractor.classifier.attributes.values["subtype"]

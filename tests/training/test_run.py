@@ -30,9 +30,14 @@ NEEDS = {
 
 @pytest.mark.parametrize("option", sorted(set(OPTIONS) - {"trainer=gpu"}))
 def test_every_config_composes_and_passes_the_checks(option):
-    config = compose(option, NEEDS.get(option, "seed=1"))
-    check(config)
-    assert config["seed"] == 1
+    check(compose(option, NEEDS.get(option, "seed=1")))
+
+
+@pytest.mark.parametrize("recipe", [each for each in OPTIONS if each.startswith("experiment=")])
+def test_a_choice_of_group_wins_over_a_recipe(recipe):
+    config = compose(recipe, "features=unigram", "graphs=dep", "gnn=gin", "data=scierc")
+    chosen = ({*config["features"].values()}, config["graphs"], config["gnn"]["kind"])
+    assert (*chosen, config["data"]["name"]) == ({"unigram"}, ["dep"], "gin", "scierc")
 
 
 @pytest.mark.parametrize(
@@ -45,6 +50,7 @@ def test_every_config_composes_and_passes_the_checks(option):
         ("pruning=[h1] graphs=seq", "choose from: h2, h4"),
         ("features=productions", "choose from: entity, unigram, bigram, trigram"),
         ("features.seq=productions classifier=svm", "features of the constituency tree"),
+        ("features=productions classifier=svm graphs=dep", "with the syn graph"),
         ("classifier=tree_kernel graphs=dep", "Choose graphs=syn"),
         ("classifier=tree_kernel pruning=[h4]", "choose from: h1, h3"),
         ("classifier=svm pairs=markers", "Choose pairs=shared"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from relweave import load
-from relweave.corpora.semeval import NOMINAL, from_markup
+from relweave.corpora.semeval import NOMINAL, from_markup, has_markup
 from relweave.document import Document, Mention
 from relweave.errors import InputError, require_choice
 from relweave.example import Example, Placed
@@ -25,7 +25,7 @@ def draw_pair(text: str, out: Path, model: str | None, pruning: list[str]) -> No
     for name in pruning:
         require_choice("--pruning", name, HEURISTICS)
     pipeline = load(model) if model else None
-    if "<e1>" in text or "<e2>" in text:
+    if has_markup(text):
         document = from_markup(text)
     else:
         document = pipeline(text) if pipeline else Document(text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from relweave.corpora.semeval import from_markup
+from relweave.corpora.semeval import from_markup, has_markup
 from relweave.document import Document
 from relweave.errors import ConfigError, InputError, require_choice
 from relweave.pipeline import Pipeline
@@ -26,7 +26,7 @@ def of_text(
 ) -> Iterator[str]:
     """A marked pair, whatever its class; in plain text, each relation that the model finds."""
     classifier = _linear(pipeline, relation)
-    marked = "<e1>" in text or "<e2>" in text
+    marked = has_markup(text)
     if not marked and pipeline.task == "relations":
         raise InputError("This model finds no mentions. Mark the pair with <e1></e1>, <e2></e2>.")
     document = _typed(from_markup(text), types, classifier) if marked else pipeline(text)

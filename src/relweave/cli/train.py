@@ -1,7 +1,6 @@
 """`python train.py` and `relweave train`: one Hydra program."""
 
 import sys
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, cast
@@ -52,12 +51,42 @@ def _study(config: dict[str, Any]) -> Path:
 
 
 def _plain(composed: DictConfig) -> dict[str, Any]:
+    _check_keys(composed)
     try:
         config = cast(dict[str, Any], OmegaConf.to_container(composed, resolve=True))
     except OmegaConfBaseException as error:
         raise ConfigError(f"{error.full_key}: {first_line(error)}") from None
-    if config["out"] is None:
-        config["out"] = f"runs/{datetime.now():%Y-%m-%d_%H-%M-%S}"
     if HydraConfig.get().mode == RunMode.MULTIRUN:
         config["out"] = f"{config['out']}/{HydraConfig.get().job.num}"
     return config
+
+
+def _check_keys(composed: DictConfig) -> None:
+    """Hydra lets a recipe or a `+` add any key. Only those of the chosen groups mean anything."""
+    run = HydraConfig.get()
+    groups = {g: c for g, c in run.runtime.choices.items() if "/" not in g and g != "experiment"}
+    for override in run.overrides.task:
+        group, _, value = override.partition("=")
+        if group in groups and value.startswith("["):
+            options = ", ".join(sorted(path.stem for path in (CONF / group).glob("*.yaml")))
+            raise ConfigError(f"{override} is a list, and {group} takes one of: {options}.")
+    given = _keys(composed)
+    known = _keys(
+        hydra.compose("train", [f"{g}={choice}" for g, choice in groups.items() if choice])
+    )
+    for key in sorted(given ^ known):
+        section = key.rpartition(".")[0]
+        if key in known:
+            raise ConfigError(f"{key} is needed, and must have a plain value.")
+        choice = f" with {section}={groups[section]}" if section in groups else ""
+        names = {each.removeprefix(f"{section}.") for each in known if each.startswith(section)}
+        raise ConfigError(
+            f"{key} is not a setting{choice}. "
+            f"There are: {', '.join(sorted({name.partition('.')[0] for name in names}))}."
+        )
+
+
+def _keys(config: DictConfig) -> set[str]:
+    sections = cast(dict[str, Any], OmegaConf.to_container(config))
+    inner = {f"{s}.{key}" for s, own in sections.items() if isinstance(own, dict) for key in own}
+    return inner | set(sections)

@@ -14,6 +14,7 @@ from relweave.errors import InputError, located
 from relweave.syntax import Syntax
 
 TOKEN_LINE = re.compile(r"^\d+\t(?:[^\t\n]*\t){8}", re.MULTILINE)
+_XPOS = re.compile(r"^\d+\t(?:[^\t\n]*\t){3}(?!_\t)", re.MULTILINE)
 _BLOCK = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel")
 
@@ -22,6 +23,7 @@ def read_conllu(text: str) -> Iterator[Document]:
     """One document for each `# newdoc`. Multiword ranges and empty nodes are not words."""
     groups: list[tuple[str | None, list[tuple[list[str], Syntax, str | None]]]] = [(None, [])]
     line, counted = 1, 0
+    tags = "xpos" if _XPOS.search(text) else "upos"  # One tag set for the whole file.
     for block in _BLOCK.finditer(text):
         line, counted = line + text.count("\n", counted, block.start()), block.start()
         with located(f"line {line}"):
@@ -31,7 +33,7 @@ def read_conllu(text: str) -> Iterator[Document]:
             if tokens:
                 name = comments.get("sent_id")
                 with located(f"sentence {name or len(groups[-1][1]) + 1}"):
-                    syntax = _syntax(tokens, comments.get("constituency"))
+                    syntax = _syntax(tokens, tags, comments.get("constituency"))
                 groups[-1][1].append(([token["form"] for token in tokens], syntax, name))
     for name, sentences in groups:
         if sentences:
@@ -65,17 +67,19 @@ def _parse(block: str) -> tuple[list[Any], dict[str, str]]:
     return [token for token in sentence if isinstance(token["id"], int)], sentence.metadata
 
 
-def _syntax(tokens: list[Any], tree: str | None) -> Syntax:
+def _syntax(tokens: list[Any], tags: str, tree: str | None) -> Syntax:
     if [token["id"] for token in tokens] != list(range(1, len(tokens) + 1)):
         raise InputError("its words must be numbered from 1; is a blank line missing before it?")
 
     def column(name: str) -> list[Any] | None:
-        values = [token.get(name) for token in tokens]
-        return None if None in values or "_" in values else values
+        values = ["_" if token.get(name) is None else token[name] for token in tokens]
+        return None if set(values) == {"_"} else values
 
     heads = column("head")
+    if heads and "_" in heads:
+        raise InputError(f"word {heads.index('_') + 1} has no HEAD; give all of them, or none")
     syntax = Syntax(
-        pos=column("xpos") or column("upos"),
+        pos=column(tags),
         heads=heads and [head - 1 for head in heads],
         dependencies=heads and column("deprel"),
     )

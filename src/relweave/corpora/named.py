@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from relweave.corpora.reading import read
+from relweave.corpora.spert import SPLIT_NAMES
 from relweave.document import Document
 from relweave.errors import InputError, first_line, require_choice
 from relweave.files import cache_folder, read_text
@@ -59,15 +60,28 @@ def from_files(train: Path, dev: Path | None, test: Path | None, format: str | N
 
 
 def has_splits(documents: list[Document]) -> bool:
-    splits = [document.meta.get("split") for document in documents]
-    return all(split in SPLITS for split in splits) and len(set(splits)) > 1
+    """Whether `meta.split` puts the documents in several splits, which must then be kept apart."""
+    splits = {_split_of(document) for document in documents}
+    if len(splits) < 2 or splits.isdisjoint(SPLITS):
+        return False
+    if unknown := [document for document in documents if _split_of(document) not in SPLITS]:
+        raise InputError(
+            f"The documents are in several splits, but that of {unknown[0].id} is "
+            f"{unknown[0].meta.get('split')}. Each must be in one of: {', '.join(SPLITS)}."
+        )
+    return True
 
 
 def select_split(documents: list[Document], split: str) -> list[Document]:
     """One split of a file that holds several; otherwise all of it."""
     if not has_splits(documents):
         return documents
-    return [document for document in documents if document.meta["split"] == split]
+    return [document for document in documents if _split_of(document) == split]
+
+
+def _split_of(document: Document) -> str:
+    name = str(document.meta.get("split")).strip().lower()
+    return SPLIT_NAMES.get(name, name)
 
 
 def load_corpus(name: str) -> Corpus:

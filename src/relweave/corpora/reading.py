@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from relweave.corpora import conllu, semeval
+from relweave.corpora.ace import read_ace
 from relweave.corpora.brackets import read_brackets
 from relweave.corpora.dygie import read_dygie
 from relweave.corpora.jsonl import read_documents
@@ -41,9 +42,12 @@ _SUFFIXES = (".txt", ".text", ".conllu", *_JSON_SUFFIXES, *_TREE_SUFFIXES)
 def read(path: str | Path, *, format: str | None = None) -> list[Document]:
     """The documents of a file, or of a folder's files in the order of their names.
 
-    `format` is one of `FORMATS`; by default each file's name and content decide.
+    `format` is one of `FORMATS`; by default each file's name and content decide. A folder with
+    ACE's .apf.xml files is read as that corpus.
     """
     path = Path(path).expanduser()
+    if format is None and path.is_dir() and any(path.rglob("*.[aA][pP][fF].[xX][mM][lL]")):
+        return read_ace(path)
     return list(stream(path, files_in(path), format=format))
 
 
@@ -95,8 +99,12 @@ def _detect_json(text: str) -> str:
     _, first = next(records(text), ("", {}))
     if not isinstance(first, dict):
         return "documents"
-    if "text" not in first and (is_split_object(first) or "tokens" in first):
+    if "mentions" in first:
+        return "documents"
+    if is_split_object(first) or (
+        "tokens" in first and ("entities" in first or "text" not in first)
+    ):
         return "spert"
-    if "text" not in first and "sentences" in first:
+    if "sentences" in first and ("ner" in first or "text" not in first):
         return "dygie"
     return "documents"

@@ -9,6 +9,7 @@ from relweave.errors import InputError, located
 NOMINAL = "entity"
 """The label of every mention: the task gives no entity types."""
 SENTENCE = re.compile(r'^[ \t]*(\d+)\s+"(.*<e1>.*)"\s*$', re.MULTILINE)
+_COMMENT = re.compile(r"comments?\s*(:|$)", re.IGNORECASE)
 _MARK = re.compile(r"</?e[12]>")
 _LABEL = re.compile(r"([^()]+?)\s*\(\s*(e1\s*,\s*e2|e2\s*,\s*e1)\s*\)", re.IGNORECASE)
 
@@ -22,7 +23,7 @@ def read_semeval(text: str) -> Iterator[Document]:
             if sentence := SENTENCE.match(line):
                 documents.append(from_markup(sentence[2], id=sentence[1]))
                 expects_label = True
-            elif not line or line.lower().startswith("comment"):
+            elif not line or _COMMENT.match(line):
                 continue
             elif expects_label:
                 documents[-1].relations = relations_of(line)
@@ -33,6 +34,10 @@ def read_semeval(text: str) -> Iterator[Document]:
                     f'<e2>B</e2>.", but found {line[:60]!r}'
                 )
     yield from documents
+
+
+def has_markup(text: str) -> bool:
+    return bool(_MARK.search(text))
 
 
 def from_markup(marked: str, id: str | None = None) -> Document:

@@ -6,6 +6,12 @@ from relweave.corpora.records import Record, optional, records, required
 from relweave.document import Document, Mention, Relation, Span
 from relweave.errors import InputError, located
 
+SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
 
 def read_spert(text: str) -> Iterator[Document]:
     for place, record in records(text):
@@ -22,7 +28,7 @@ def read_spert(text: str) -> Iterator[Document]:
 def is_split_object(record: object) -> bool:
     return (
         isinstance(record, dict)
-        and not record.keys().isdisjoint({"train", "dev", "test"})
+        and any(key.lower() in SPLIT_NAMES for key in record)
         and all(isinstance(items, list) for items in record.values())
     )
 

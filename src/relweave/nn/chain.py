@@ -101,19 +101,20 @@ def viterbi(
                     here[tag] = max(here[tag], score + steps[before, tag])
             here += emissions[row, word]
         # Finding each predecessor again costs less than recording all of them above.
-        paths[row, last] = _best_sum(best[last], end)
+        _, paths[row, last] = best_sum(best[last], end)
         for word in range(last, 0, -1):
-            paths[row, word - 1] = _best_sum(best[word - 1], steps[:, paths[row, word]])
+            _, paths[row, word - 1] = best_sum(best[word - 1], steps[:, paths[row, word]])
     return paths
 
 
-@njit(cache=True)
-def _best_sum(left: np.ndarray, right: np.ndarray) -> int:
-    place = 0
+@njit(cache=True, inline="always")
+def best_sum(left: np.ndarray, right: np.ndarray) -> tuple[float, int]:
+    """The maximum of `left + right` and its place, without building that array."""
+    best, place = left[0] + right[0], 0
     for index in range(1, len(left)):
-        if left[index] + right[index] > left[place] + right[place]:
-            place = index
-    return place
+        if left[index] + right[index] > best:
+            best, place = left[index] + right[index], index
+    return best, place
 
 
 @njit(cache=True)

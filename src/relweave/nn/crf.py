@@ -103,21 +103,20 @@ class _LogLikelihood(torch.autograd.Function):
         by_word[emitted] += 1
         np.add.at(by_step, stepped, 1)
         counts = (by_word, by_word[:, 0], by_step, by_word[rows, lengths - 1])
-        device = scores[0].device
-        context.save_for_backward(*(torch.from_numpy(each).to(device) for each in counts))
+        kind = (scores[1].device, scores[1].dtype)
+        context.save_for_backward(*(torch.from_numpy(each).to(*kind) for each in counts))
         likelihoods = np.minimum(gold - posterior.normalisers, 0)  # Rounding can pass certainty.
-        return torch.from_numpy(likelihoods).to(device, scores[1].dtype)
+        return torch.from_numpy(likelihoods).to(*kind)
 
     @staticmethod
     def backward(context: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         by_word, *transitions = context.saved_tensors
-        weights = upstream.double()
-        summed = (torch.tensordot(weights, counts, dims=1) for counts in transitions)
-        return None, None, by_word * weights[:, None, None], *summed
+        summed = (torch.tensordot(upstream, counts, dims=1) for counts in transitions)
+        return None, None, by_word * upstream[:, None, None], *summed
 
 
 def _array(scores: Tensor) -> np.ndarray:
-    return scores.detach().to("cpu", torch.float64).contiguous().numpy()
+    return scores.detach().cpu().double().contiguous().numpy()
 
 
 def _along(table: np.ndarray, paths: np.ndarray) -> np.ndarray:

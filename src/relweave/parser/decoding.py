@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from relweave.nn.chain import best_sum
 from relweave.syntax import ROOT
 
 _TO_LEFT, _TO_RIGHT = 0, 1
@@ -24,17 +25,17 @@ def best_heads(arcs: np.ndarray) -> np.ndarray:
     for width in range(1, length):
         for start in range(length - width):
             end = start + width
-            best, cut = _best_sum(whole[1, start, start:end], whole[0, start + 1 : end + 1, end])
+            best, cut = best_sum(whole[1, start, start:end], whole[0, start + 1 : end + 1, end])
             partial_cut[start, end] = start + cut
             partial[0, start, end] = best + arcs[start, end]
             partial[1, start, end] = best + arcs[end, start]
-            best, cut = _best_sum(whole[0, start, start:end], partial[0, start:end, end])
+            best, cut = best_sum(whole[0, start, start:end], partial[0, start:end, end])
             whole[0, start, end], whole_cut[0, start, end] = best, start + cut
             inner = slice(start + 1, end + 1)
-            best, cut = _best_sum(partial[1, start, inner], whole[1, inner, end])
+            best, cut = best_sum(partial[1, start, inner], whole[1, inner, end])
             whole[1, start, end], whole_cut[1, start, end] = best, start + 1 + cut
 
-    _, root = _best_sum(whole[0, 0] + whole[1, :, length - 1], np.diag(arcs))
+    _, root = best_sum(whole[0, 0] + whole[1, :, length - 1], np.diag(arcs))
     heads = np.full(length, ROOT)
     pending = [(_TO_LEFT, 0, root), (_TO_RIGHT, root, length - 1)]
     while pending:
@@ -65,7 +66,7 @@ def best_spans(scores: np.ndarray) -> np.ndarray:
             last = first + width
             chart[first, last] = max(scores[first, last], 0.0)
             if width:
-                best, cut = _best_sum(chart[first, first:last], chart[first + 1 : last + 1, last])
+                best, cut = best_sum(chart[first, first:last], chart[first + 1 : last + 1, last])
                 chart[first, last] += best
                 cuts[first, last] = first + cut
 
@@ -81,12 +82,3 @@ def best_spans(scores: np.ndarray) -> np.ndarray:
             pending.append((cuts[first, last] + 1, last))
             pending.append((first, cuts[first, last]))
     return spans[:count]
-
-
-@njit(cache=True, inline="always")
-def _best_sum(left: np.ndarray, right: np.ndarray) -> tuple[float, int]:
-    best, place = left[0] + right[0], 0
-    for index in range(1, len(left)):
-        if left[index] + right[index] > best:
-            best, place = left[index] + right[index], index
-    return best, place

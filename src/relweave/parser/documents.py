@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from relweave.document import Document, Sentence
+from relweave.errors import located
 from relweave.parser.model import Parser
+from relweave.parser.sources import check_language
 from relweave.scoring.counts import Metrics
 from relweave.scoring.parsing import score_parses
 from relweave.segmentation import Segmenter
@@ -16,6 +18,8 @@ def parse_documents(parser: Parser, documents: Iterable[Document]) -> Iterator[D
     for group in Segmenter(parser.spec["language"]).groups(documents, annotated=False):
         parses = iter(parser.parse([e.words for _, examples in group for e in examples]))
         for document, examples in group:
+            with located(f"document {document.id}"):
+                check_language(document, parser.spec["language"])
             names = {sentence.start: sentence.id for sentence in document.sentences}
             sentences = [
                 Sentence(

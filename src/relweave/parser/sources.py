@@ -1,6 +1,7 @@
 """Where a model's trees come from: a relweave parser, the documents, or a spaCy pipeline."""
 
 import hashlib
+import logging
 import shutil
 from collections.abc import Sequence
 from functools import cached_property
@@ -15,6 +16,8 @@ from relweave.nn.device import choose_device, choose_dtype
 from relweave.parser.model import Parser
 from relweave.syntax import ROOT, Syntax
 
+log = logging.getLogger(__name__)
+
 ENGLISH = Path(__file__).parent / "english"
 """The parser that comes with the package."""
 
@@ -23,6 +26,16 @@ def load_parser(
     model: str | Path | None = None, *, device: str = "auto", precision: str = "auto"
 ) -> Parser:
     return Parser.load(store.find(model or ENGLISH), device=device, precision=precision)
+
+
+def check_language(document: Document, language: str) -> None:
+    """Keep a document that declares another language from an English parser."""
+    declared = document.meta.get("language") or document.meta.get("lang")
+    if language == "en" and declared and not str(declared).lower().startswith("en"):
+        raise InputError(
+            f"its meta declares the language '{declared}', and the parser is for English. "
+            "Train a model for that language with data.language."
+        )
 
 
 class Source:
@@ -69,12 +82,7 @@ class BuiltIn(Source):
         return self.parser.parse([example.words for example in examples]) if examples else []
 
     def admit(self, document: Document) -> None:
-        declared = document.meta.get("language") or document.meta.get("lang")
-        if self.language == "en" and declared and not str(declared).lower().startswith("en"):
-            raise InputError(
-                f"its meta declares the language '{declared}', and the parser is for English. "
-                "Train a model for that language with data.language."
-            )
+        check_language(document, self.language)
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
@@ -98,6 +106,8 @@ class Given(BuiltIn):
                 f"The sentence '{' '.join(bare[0].words[:8])} ...' has no tree. This model reads "
                 "given trees, and the built-in parser is for English only."
             )
+        if bare and "parser" not in vars(self):  # Said once, as the parser is about to load.
+            log.warning("Some sentences have no tree. The built-in parser's may differ in style.")
         parsed = iter(super().__call__(bare))
         return [example.syntax if example.syntax.has_tree else next(parsed) for example in examples]
 

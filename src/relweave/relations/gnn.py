@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import global_max_pool
 
 from relweave.graphs.builder import build
+from relweave.graphs.families import ranges
 from relweave.graphs.forest import NONE
 from relweave.graphs.pruning import arguments_only, prune
 from relweave.nn.device import Batch
@@ -73,11 +74,11 @@ class GNNClassifier(Classifier):
             instances, typed=len(self.attributes.values.get("entity_type", [])) > 1
         )
         starts, ends = layout.arguments().reshape(-1, 2).T
-        owners = np.repeat(np.arange(len(starts)), ends - starts)
+        owners, slots = ranges(starts, ends)
         batch = _tensors(
             pairs=instances.pairs,
             entities=self.attributes.of_mentions(instances.mentions),
-            argument_slots=np.arange(len(owners)) + (ends - np.cumsum(ends - starts))[owners],
+            argument_slots=slots,
             argument_owners=owners,
             argument_sizes=ends - starts,
         )

@@ -78,6 +78,7 @@ class Instances:
             (row, *sorted((relation.head, relation.tail))): classes.number(relation)
             for row, example in enumerate(self.examples)
             for relation in reversed(example.relations)
+            if relation.head != relation.tail
         }
         keys = zip(self.rows.tolist(), *self.local.T.tolist(), strict=True)
         return np.array([gold.get(key, NIL) for key in keys], dtype=np.int64)

@@ -15,6 +15,12 @@ TITLES = {
     "combinations": "Combinations",
     "pruning": "Pruning",
 }
+_BEST = """## Best settings
+
+To train one, give these with the study's other overrides, in place of `experiment=feature_space`.
+A GNN also needs the study's encoder, by default `encoder=embedding`.
+
+"""
 
 Searches = Mapping[str, Sequence[Step]]
 Cells = dict[str, dict[str, Step]]
@@ -42,10 +48,11 @@ def write_report(folder: Path, searches: Searches, measure: str) -> None:
             csv.writer(stream).writerows([header, *rows])
     winners = ((kind, best(steps)) for kind, steps in searches.items())
     lines = (
-        f"- F1 {s.rates.f1:.1f}: `classifier={k} {s.setting.overrides()}`\n" for k, s in winners
+        f"- F1 {s.rates.f1:.1f}: `task=relations classifier={k} {s.setting.overrides()}`\n"
+        for k, s in winners
     )
     with writing(folder / REPORT) as stream:
-        stream.write("\n".join([*sections, f"## Best settings\n\n{''.join(lines)}"]))
+        stream.write("\n".join([*sections, _BEST + "".join(lines)]))
     with replacing(folder / "feature_space.png") as draft:
         _plot(tables, measure).savefig(draft, dpi=130)
 

@@ -44,8 +44,8 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("dropout", "word_dropout", "warmup", "dev_share", "entity_share"), _SHARE),
     **dict.fromkeys(("overwrite", "score_test", "train_on_dev", "subtypes", "attributes"), _SWITCH),
     **dict.fromkeys(("pruning", "graphs", "symmetric", "without_genres", "classifiers"), _NAMES),
-    **dict.fromkeys(("out", "root", "train", "dev", "test", "format", "model"), _or_null(_NAME)),
-    **dict.fromkeys(("name", "language", "accelerator"), _NAME),
+    **dict.fromkeys(("root", "train", "dev", "test", "format", "model"), _or_null(_NAME)),
+    **dict.fromkeys(("out", "name", "language", "accelerator"), _NAME),
     "seed": ("a whole number from 0 to below 2**32", lambda v: type(v) is int and 0 <= v < 2**32),
     **dict.fromkeys(
         ("gradient_clip", "cost"), ("a number above 0", lambda v: _RATE[1](v) and v > 0)
@@ -110,11 +110,11 @@ def _check_graphs(config: Config) -> None:
                 "does not read. Change `graphs` or `classifier`, or choose from: "
                 f"{', '.join(usable) or '[]'}."
             )
-    for subspace in graphs:
-        if config["features"][subspace] == "productions" and (kind == "gnn" or subspace != "syn"):
+    for subspace, order in config["features"].items():
+        if order == "productions" and (kind == "gnn" or subspace != "syn" or "syn" not in graphs):
             raise ConfigError(
-                "Productions are features of the constituency tree, for maxent and svm. For "
-                f"features.{subspace} and classifier={kind}, choose from: {', '.join(DEPTHS)}."
+                "Productions are features of the constituency tree, for maxent and svm with the "
+                f"syn graph. For features.{subspace} here, choose from: {', '.join(DEPTHS)}."
             )
     if config["pairs"] == "markers" and kind != "gnn":
         raise ConfigError(f"classifier={kind} reads no word vectors. Choose pairs=shared.")

@@ -90,6 +90,7 @@ def fit(
         batch_sampler=sampler,
         collate_fn=model.collate,
     )
+    device = choose_device(schedule.accelerator)
     epochs = schedule.epochs(len(sampler))
     learner = _Learner(model, schedule, epochs * len(sampler), score_dev)
     for name in ("lightning.pytorch", "lightning.fabric"):
@@ -97,8 +98,8 @@ def fit(
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="lightning")  # Advice on settings that we make.
         lightning.Trainer(
-            accelerator=choose_device(schedule.accelerator).type,
-            devices=1,
+            accelerator=device.type,
+            devices=[device.index] if device.index else 1,
             precision=schedule.lightning_precision(),
             max_epochs=epochs,
             callbacks=[_ProgressBar(refresh_rate=int(sys.stderr.isatty()))],
@@ -107,7 +108,7 @@ def fit(
             enable_model_summary=False,
         ).fit(learner, loader)
     model.load_state_dict(learner.best_weights, strict=False)
-    model.eval()
+    model.to(device).eval()  # Lightning hands it back on the CPU.
     return learner.history
 
 

@@ -39,6 +39,7 @@ class Occurrences(NamedTuple):
 
     pairs: np.ndarray
     keys: np.ndarray
+    subgraphs: np.ndarray  # the pair of each subgraph, whether or not its attributes are known
 
 
 # H2 and H3 remove features of these orders, and leave the larger ones.
@@ -78,7 +79,7 @@ class Extraction:
         graphs = self._graphs_of(block)
         if block.order == "productions":
             parents, keys = self._productions(graphs)
-            return Occurrences(graphs.pair[parents], keys)
+            return Occurrences(graphs.pair[parents], keys, graphs.pair[parents])
         atoms = self._node_atoms(graphs)
         parts = [
             _combine((block.subspace, shape), nodes, atoms, graphs.pair)
@@ -155,7 +156,8 @@ def _combine(
     starts = np.concatenate([[0], present.sum(1).cumsum()])
     counts = np.diff(starts)[nodes].prod(1)
     keys = _pack(np.ascontiguousarray(nodes), counts, starts, atoms[present], shape[1] == "fork")
-    return Occurrences(np.repeat(pair[nodes[:, 0]], counts), _prefix(shape) | keys)
+    owners = pair[nodes[:, 0]]
+    return Occurrences(np.repeat(owners, counts), _prefix(shape) | keys, owners)
 
 
 @njit(cache=True)

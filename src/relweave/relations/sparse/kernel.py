@@ -82,7 +82,9 @@ class TreeKernelClassifier(FittedClassifier):
             ), machine.intercept_[0]
 
         targets = instances.targets(self.classes)
-        weights, biases = fit_each(fit_one, targets, classes=len(self.classes), size=len(gram))
+        weights, biases = fit_each(
+            fit_one, targets, classes=len(self.classes), size=len(gram), backend="threading"
+        )
         supports = np.flatnonzero(weights.any(1))
         self.trees = torch.from_numpy(np.stack(trees.select(supports)))
         self.entities = torch.from_numpy(entities[supports])

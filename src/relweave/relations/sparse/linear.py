@@ -1,5 +1,6 @@
 """Maximum entropy and the linear SVM over unit features."""
 
+import warnings
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -17,8 +18,10 @@ from relweave.relations.sparse.matrix import Matrix
 from relweave.relations.sparse.one_against_rest import SVM_SLOPE, fit_each, to_probabilities
 from relweave.store import Spec
 
-_TOLERANCE = 0.1
-"""LIBLINEAR's own default for its dual solvers; scikit-learn's is a thousand times finer."""
+_SOLVER = {"dual": True, "tol": 0.1, "max_iter": 25, "fit_intercept": False}
+"""LIBLINEAR's own tolerance. Passes beyond these take most of the time and barely move a score."""
+_WORTH_PROCESSES = 500_000
+"""Values in the matrix. Threads will not do: LIBLINEAR's share one random number generator."""
 
 
 class LinearClassifier(FittedClassifier):
@@ -31,7 +34,7 @@ class LinearClassifier(FittedClassifier):
     lists_words = True
     slope = 1.0
     keys: Tensor  # [features], block by block
-    rarities: Tensor  # [features]
+    scales: Tensor  # [features]
     weights: Tensor  # [features, classes]
 
     def __init__(
@@ -49,7 +52,7 @@ class LinearClassifier(FittedClassifier):
         self.blocks = blocks(self.features, self.pruning)
         self.sizes, self.productions = list(sizes), productions or {}
         self.keys = torch.nn.Buffer(torch.zeros(sum(sizes), dtype=torch.long))
-        self.rarities = torch.nn.Buffer(torch.zeros(sum(sizes)))
+        self.scales = torch.nn.Buffer(torch.zeros(sum(sizes)))
         self.weights = torch.nn.Buffer(torch.zeros(sum(sizes), len(self.classes)))
         self.biases = torch.nn.Buffer(torch.zeros(len(self.classes)))
 
@@ -71,29 +74,34 @@ class LinearClassifier(FittedClassifier):
         return [Matrix.of(extract(block), len(instances)) for block in self.blocks]
 
     def fit_matrices(self, matrices: Sequence[Matrix], targets: np.ndarray, seed: int) -> None:
-        keys, rarities = zip(*(each.common(self.least_count) for each in matrices), strict=True)
-        self.rarities = torch.from_numpy(np.concatenate(rarities)).float()
+        keys, scales = zip(*(each.common(self.least_count) for each in matrices), strict=True)
+        self.scales = torch.from_numpy(np.concatenate(scales) / len(scales) ** 0.5).float()
         self.keys, self.sizes = torch.from_numpy(np.concatenate(keys)), [*map(len, keys)]
         # A constant column stands for the bias, so that there is always something to fit.
-        values = sparse.hstack([self.values(matrices), np.ones((len(targets), 1))], format="csr")
-        machine = self._machine(dual=True, tol=_TOLERANCE, fit_intercept=False, random_state=seed)
+        values = self.values(matrices, sparse.csr_matrix(np.ones((len(targets), 1))))
+        machine = self._machine(**_SOLVER, random_state=seed)
 
         def fit_one(members: np.ndarray) -> tuple[np.ndarray, float]:
-            (weights,) = machine.fit(values, members).coef_
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Liblinear failed to converge")
+                (weights,) = machine.fit(values, members).coef_
             return weights[:-1], weights[-1]
 
-        fitted = fit_each(fit_one, targets, classes=len(self.classes), size=len(self.keys))
+        backend = "loky" if values.nnz > _WORTH_PROCESSES else "sequential"
+        fitted = fit_each(
+            fit_one, targets, classes=len(self.classes), size=len(self.keys), backend=backend
+        )
         self.weights, self.biases = map(torch.from_numpy, fitted)
 
     def classify(self, matrices: Sequence[Matrix]) -> np.ndarray:
         margins = self.values(matrices).astype(np.float32) @ self.weights.cpu().numpy()
         return to_probabilities(margins + self.biases.cpu().numpy(), self.nil_bias, self.slope)
 
-    def values(self, matrices: Sequence[Matrix]) -> sparse.csr_matrix:
-        """`[pairs, len(keys)]`, in rows of length at most 1."""
-        known = zip(matrices, self._by_block(self.keys), self._by_block(self.rarities), strict=True)
-        parts = [matrix.values(keys, rarities) for matrix, keys, rarities in known]
-        return sparse.hstack(parts, format="csr") * len(parts) ** -0.5
+    def values(self, matrices: Sequence[Matrix], *more: sparse.csr_matrix) -> sparse.csr_matrix:
+        """`[pairs, len(keys)]`, in rows whose length is about 1, followed by any `more` columns."""
+        known = zip(matrices, self._by_block(self.keys), self._by_block(self.scales), strict=True)
+        parts = [matrix.values(keys, scales) for matrix, keys, scales in known]
+        return sparse.hstack([*parts, *more], format="csr")
 
     def _by_block(self, table: Tensor) -> list[np.ndarray]:
         return np.split(table.cpu().numpy(), np.cumsum(self.sizes)[:-1])

@@ -1,4 +1,4 @@
-"""Pairs by features, as sparse matrices."""
+"""Pairs by features, as sparse matrices, and the value of a feature in them."""
 
 from typing import NamedTuple
 
@@ -9,32 +9,44 @@ from relweave.relations.sparse.features import Occurrences
 
 
 class Matrix(NamedTuple):
-    """Whether each pair has each feature of one block. `keys` has each column's, ascending."""
+    """Whether each pair has each feature of one block.
+
+    A feature's value is its scale over the square root of the pair's subgraphs in the block, so a
+    large graph does not outweigh a small one. Dividing by the known features instead would inflate
+    those of new text, which has fewer.
+    """
 
     present: sparse.csr_matrix
-    keys: np.ndarray
+    keys: np.ndarray  # [columns], ascending
+    subgraphs: np.ndarray  # [pairs], at least 1
 
     @classmethod
     def of(cls, found: Occurrences, pairs: int) -> "Matrix":
         keys, columns = np.unique(found.keys, return_inverse=True)
         entries = (np.ones(len(columns), bool), (found.pairs, columns))
-        return cls(sparse.csr_matrix(entries, shape=(pairs, len(keys))), keys)
+        subgraphs = np.bincount(found.subgraphs, minlength=pairs).clip(1)
+        return cls(sparse.csr_matrix(entries, shape=(pairs, len(keys))), keys, subgraphs)
 
     def rows(self, which: np.ndarray) -> "Matrix":
-        return Matrix(self.present[which], self.keys)
+        return Matrix(self.present[which], self.keys, self.subgraphs[which])
 
     def common(self, least: int) -> tuple[np.ndarray, np.ndarray]:
-        """The keys that at least so many pairs have, and the rarity of each: √log(1 + N / n)."""
-        counts = np.bincount(self.present.indices, minlength=len(self.keys))
-        kept = counts >= least
-        return self.keys[kept], np.log1p(self.present.shape[0] / counts[kept]) ** 0.5
+        """The keys that at least so many pairs have, and their scales.
 
-    def values(self, keys: np.ndarray, rarities: np.ndarray) -> sparse.csr_matrix:
-        """`[pairs, keys]`, in rows of length 1, so that no block outweighs another by its size."""
+        A scale is the feature's rarity, √log(1 + N / n), in units that give the rows a mean square
+        length of 1: no block outweighs another by its number of features.
+        """
+        counts = np.bincount(self.present.indices, minlength=len(self.keys))
+        kept, pairs = counts >= least, len(self.subgraphs)
+        squares = np.log1p(pairs / counts[kept])
+        total = squares @ (self.present.T @ (1 / self.subgraphs))[kept]
+        return self.keys[kept], np.sqrt(squares * pairs / (total or 1))
+
+    def values(self, keys: np.ndarray, scales: np.ndarray) -> sparse.csr_matrix:
+        """`[pairs, keys]`."""
         places = np.searchsorted(keys, self.keys)
         known = np.flatnonzero(places < np.searchsorted(keys, self.keys, side="right"))
         kept = self.present[:, known]
-        columns = places[known][kept.indices]
-        rows = np.repeat(np.arange(kept.shape[0]), np.diff(kept.indptr))
-        values = rarities[columns] / np.sqrt(np.bincount(rows, rarities[columns] ** 2))[rows]
+        columns = places[known].astype(kept.indices.dtype)[kept.indices]
+        values = scales[columns] * np.repeat(self.subgraphs**-0.5, np.diff(kept.indptr))
         return sparse.csr_matrix((values, columns, kept.indptr), shape=(kept.shape[0], len(keys)))

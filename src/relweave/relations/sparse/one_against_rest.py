@@ -7,6 +7,8 @@ from scipy.special import log_expit, softmax
 
 from relweave.relations.classes import NIL
 
+_MOST_WORKERS = 4
+"""Each holds its own copy of the training data."""
 _NEVER = -1e4
 """The bias of a class that training never saw."""
 SVM_SLOPE = 3.0
@@ -19,12 +21,22 @@ def fit_each(
     *,
     classes: int,
     size: int,
+    backend: str,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Weights, `[size, classes]`, and biases. `fit` takes which instances are of the class."""
+    """Weights, `[size, classes]`, and biases. `fit` takes which instances are of the class.
+
+    `backend` is joblib's way to fit several classes at once.
+    """
+    from joblib import Parallel, cpu_count, delayed
+
     weights, biases = np.zeros((size, classes), np.float32), np.full(classes, _NEVER, np.float32)
     seen = np.unique(targets)
-    for number in seen:
-        weights[:, number], biases[number] = fit(targets == number) if len(seen) > 1 else (0, 0)
+    biases[seen] = 0
+    if len(seen) > 1:
+        parallel = Parallel(min(_MOST_WORKERS, cpu_count()), backend=backend)
+        fitted = parallel(delayed(fit)(targets == number) for number in seen)
+        for number, (own, bias) in zip(seen, fitted, strict=True):
+            weights[:, number], biases[number] = own, bias
     return weights, biases
 
 

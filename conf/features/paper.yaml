@@ -1,0 +1,4 @@
+# The orders that Jiang & Zhai combine.
+seq: bigram
+syn: trigram
+dep: bigram
