@@ -41,6 +41,7 @@ attributes:
   mention_type: true
   stem: false  # a word's first five letters
   dependency: false  # the label of a word's arc to its head
+  entity_tag: false  # the label of any mention that a word is in
 
 gnn:
   width: 128

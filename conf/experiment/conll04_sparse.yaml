@@ -3,11 +3,11 @@
 defaults:
   - override /data: conll04
   - override /classifier: svm
-  - override /features: bigram
+  - override /features: sequence_trigram
 
 task: relations
 data:
   train_on_dev: true
 pruning: [h1, h4, path]
-attributes: {stem: true, dependency: true}
-classifier: {cost: 3.0}
+attributes: {dependency: true, entity_tag: true}
+classifier: {nil_bias: -0.12}

@@ -28,6 +28,7 @@ def with_mention(**fields):
 
 VARIANTS = {
     "stem": replace(EXAMPLE, words=["swarms", *EXAMPLE.words[1:]]),
+    "entity_tag": with_mention(label="Group"),
     "dependency": with_syntax(dependencies=["dep"] * 7),
     "pos": with_syntax(pos=["NN"] * 7),
     "phrase": with_syntax(phrases=[p._replace(label="S") for p in EXAMPLE.syntax.phrases]),
@@ -77,7 +78,8 @@ def test_scores_follow_the_parse_of_a_selected_graph_and_no_other(layer, subspac
 @pytest.mark.parametrize("attribute", ATTRIBUTES)
 def test_each_attribute_counts_until_it_is_switched_off(attribute):
     changed = (EXAMPLE, -WORDS) if attribute == "word" else (VARIANTS[attribute],)
-    on, off = classifier(), classifier(used=set(ATTRIBUTES) - {attribute})
+    others = set(ATTRIBUTES) - {attribute, "entity_tag", "entity_type"}  # Both show the label.
+    on, off = classifier(used={*others, attribute}), classifier(used=others)
     assert not torch.equal(on(EXAMPLE), on(*changed))
     assert torch.equal(off(EXAMPLE), off(*changed))
 

@@ -28,6 +28,7 @@ class Forest:
     heads: np.ndarray  # [words]: the dependency head, or NONE
     depths: np.ndarray  # [words]: arcs from the root
     dependencies: list[str]  # [words]: the label of the arc to the head, or ""
+    entity_tags: list[str]  # [words]: the label of the innermost mention that it is in, or ""
     modifiers: np.ndarray  # [words]: an article, adjective or adverb
     leaves: np.ndarray  # [words]: its node
 
@@ -78,6 +79,7 @@ class Forest:
             sentence_starts=starts,
             heads=heads,
             depths=depths,
+            entity_tags=[tag for example in examples for tag in _entity_tags(example)],
             dependencies=[
                 label
                 for tree, length in zip(trees, lengths, strict=True)
@@ -92,6 +94,13 @@ class Forest:
             mention_spans=mentions[:, :2].copy(),
             mention_heads=_mention_heads(mentions, depths + punctuation * len(words)),
         )
+
+
+def _entity_tags(example: Example) -> list[str]:
+    tags = [""] * len(example.words)
+    for start, end, mention, _ in example.mentions:
+        tags[start:end] = [mention.label] * (end - start)
+    return tags
 
 
 @njit(cache=True)

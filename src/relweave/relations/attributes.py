@@ -13,7 +13,7 @@ from relweave.graphs.forest import Forest
 
 log = logging.getLogger(__name__)
 
-WORD_ATTRIBUTES = ("word", "stem", "dependency")
+WORD_ATTRIBUTES = ("word", "stem", "dependency", "entity_tag")
 ENTITY_ATTRIBUTES = ("entity_type", "subtype", "mention_type")
 ATTRIBUTES = (*WORD_ATTRIBUTES, "pos", "phrase", *ENTITY_ATTRIBUTES)
 ABSENT = 0
@@ -36,6 +36,8 @@ def _values(name: str, forest: Forest) -> Iterable[str]:
         return (word.lower()[:letters] for word in forest.words)
     if name == "dependency":
         return forest.dependencies
+    if name == "entity_tag":
+        return forest.entity_tags
     return forest.tags[: len(forest.words)] if name == "pos" else forest.tags[len(forest.words) :]
 
 
