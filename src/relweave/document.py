@@ -2,18 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from relweave.errors import InputError, located
 from relweave.syntax import Syntax
 
 Span = tuple[int, int]
 """Offsets in code points; the end is exclusive."""
+NAMEDNESS = {True: "named", False: "unnamed"}
+
+
+class Covers(NamedTuple):
+    """The labels of which a document has every instance; None stands for all labels.
+
+    `agent:named` covers the named agents only.
+    """
+
+    mentions: list[str] | None = None
+    relations: list[str] | None = None
+
+    def mention(self, label: str, named: bool | None) -> bool:
+        if self.mentions is None or label in self.mentions:
+            return True
+        return named is not None and f"{label}:{NAMEDNESS[named]}" in self.mentions
+
+    def relation(self, label: str) -> bool:
+        return self.relations is None or label in self.relations
 
 
 @dataclass(slots=True)
 class Mention:
-    """A stretch of the text that refers to an entity."""
+    """A stretch of the text that refers to an entity. `alternatives` are right labels too."""
 
     start: int
     end: int
@@ -23,6 +42,7 @@ class Mention:
     head_span: Span | None = None
     subtype: str | None = None
     mention_type: str | None = None
+    alternatives: list[str] | None = field(default=None, repr=False, kw_only=True)
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
@@ -58,6 +78,7 @@ class Document:
     mentions: list[Mention] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list, repr=False)
+    covers: Covers | None = field(default=None, repr=False, kw_only=True)
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @classmethod

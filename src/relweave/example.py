@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from relweave.document import Document, Mention, Relation, Sentence, Span
+from relweave.document import Covers, Document, Mention, Relation, Sentence, Span
 from relweave.syntax import Syntax
 
 
@@ -26,6 +26,7 @@ class Example:
     syntax: Syntax = field(default_factory=Syntax)
     mentions: list[Placed] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
+    covers: Covers = field(default_factory=Covers)
 
     @property
     def has_pair(self) -> bool:
@@ -50,4 +51,6 @@ def assemble(document: Document, examples: Sequence[Example], *, given_mentions:
     sentences = document.sentences or [
         Sentence(e.offsets[0][0], e.offsets[-1][1]) for e in examples
     ]
-    return replace(document, mentions=mentions, relations=relations, sentences=sentences)
+    return replace(
+        document, mentions=mentions, relations=relations, sentences=sentences, covers=None
+    )

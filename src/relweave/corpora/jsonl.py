@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from relweave.corpora.records import Record, optional, records, required
-from relweave.document import Document, Mention, Relation, Sentence, Span
+from relweave.document import Covers, Document, Mention, Relation, Sentence, Span
 from relweave.errors import located
 from relweave.syntax import Phrase, Syntax
 
@@ -20,6 +20,7 @@ _MENTION: dict[str, Any] = {
     "head_span": Span,
     "subtype": str,
     "mention_type": str,
+    "alternatives": list[str],
 }
 _RELATION: dict[str, Any] = {"head": int, "tail": int, "label": str, "score": float | int}
 _SYNTAX: dict[str, Any] = {
@@ -28,7 +29,7 @@ _SYNTAX: dict[str, Any] = {
     "dependencies": list[str],
     "phrases": list[tuple[int, int, str]],
 }
-_DOCUMENT = ("id", "text", "meta", "mentions", "relations", "sentences")
+_DOCUMENT = ("id", "text", "meta", "mentions", "relations", "sentences", "covers")
 # Halves of surrogate pairs have no UTF-8 form, and many readers take the others for line ends.
 _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
@@ -65,6 +66,9 @@ def from_record(record: Record) -> Document:
     for index, item in enumerate(optional(record, "sentences", list) or []):
         with located(f"sentence {index}"):
             document.sentences.append(_sentence(item))
+    if (covers := optional(record, "covers", dict)) is not None:
+        with located("covers"):
+            document.covers = Covers(*(optional(covers, key, list[str]) for key in Covers._fields))
     document.check()
     return document
 
@@ -81,6 +85,7 @@ def to_record(document: Document) -> Record:
             for item in document.sentences
         ]
         or None,
+        "covers": document.covers and _present(document.covers, Covers._fields),
     }
     return {key: value for key, value in record.items() if value is not None} | document.extra
 
