@@ -35,7 +35,9 @@ def score(
     has_mentions = any(document.mentions for document in gold)
     has_trees = any(s.syntax.has_tree for document in gold for s in document.sentences)
     if model is None:
-        parses = has_trees and not has_mentions
+        parses = has_trees and not any(document.relations for document in gold)
+        if parses and has_mentions:
+            log.info("Scoring the built-in parser. To score the mentions, name a --model.")
     else:
         parses = store.read_spec(store.find(model)).get("kind") == "parser"
     if not (has_trees if parses else has_mentions):

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TextIO
 
 import conllu
 from conllu.exceptions import ParseException
 
 from relweave.corpora.brackets import format_tree, parse_tree
+from relweave.corpora.corefud import DEFAULT_LAYOUT, Word, add_mentions
+from relweave.corpora.notices import Notice, Reading
 from relweave.document import Document, Sentence
 from relweave.errors import InputError, located
 from relweave.syntax import Syntax
@@ -16,31 +18,53 @@ from relweave.syntax import Syntax
 TOKEN_LINE = re.compile(r"^\d+\t(?:[^\t\n]*\t){8}", re.MULTILINE)
 _XPOS = re.compile(r"^\d+\t(?:[^\t\n]*\t){3}(?!_\t)", re.MULTILINE)
 _BLOCK = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
-_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel")
+_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_UNPARSED = dict.fromkeys(("xpos", "feats", "deps", "misc"), lambda row, column: row[column])
 
 
-def read_conllu(text: str) -> Iterator[Document]:
+@dataclass
+class _Draft:
+    """What has been read of a document."""
+
+    name: str | None
+    sentences: list[tuple[list[str], Syntax, str | None]] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+
+
+def read_conllu(text: str) -> Reading:
     """One document for each `# newdoc`. Multiword ranges and empty nodes are not words."""
-    groups: list[tuple[str | None, list[tuple[list[str], Syntax, str | None]]]] = [(None, [])]
+    draft, layout = _Draft(None), DEFAULT_LAYOUT
     line, counted = 1, 0
     tags = "xpos" if _XPOS.search(text) else "upos"  # One tag set for the whole file.
     for block in _BLOCK.finditer(text):
         line, counted = line + text.count("\n", counted, block.start()), block.start()
         with located(f"line {line}"):
-            tokens, comments = _parse(block[0])
-            if "newdoc id" in comments or "newdoc" in comments:
-                groups.append((comments.get("newdoc id"), []))
-            if tokens:
-                name = comments.get("sent_id")
-                with located(f"sentence {name or len(groups[-1][1]) + 1}"):
-                    syntax = _syntax(tokens, tags, comments.get("constituency"))
-                groups[-1][1].append(([token["form"] for token in tokens], syntax, name))
-    for name, sentences in groups:
-        if sentences:
-            document = Document.from_tokens((words for words, _, _ in sentences), name)
-            for sentence, (_, syntax, name) in zip(document.sentences, sentences, strict=True):
-                sentence.syntax, sentence.id = syntax, name
-            yield document
+            rows, comments = _parse(block[0], line)
+        if "newdoc id" in comments or "newdoc" in comments:
+            yield from _finished(draft, layout)
+            draft = _Draft(comments.get("newdoc id"))
+        layout = comments.get("global.Entity") or layout
+        for row in rows:
+            if not isinstance(row["id"], int) and "Entity=" in row["misc"]:
+                yield Notice(f"line {row['line']}", "entities on empty nodes, left out")
+        if tokens := [row for row in rows if isinstance(row["id"], int)]:
+            name = comments.get("sent_id")
+            with located(f"line {line}: sentence {name or len(draft.sentences) + 1}"):
+                syntax = _syntax(tokens, tags, comments.get("constituency"))
+            draft.sentences.append(([token["form"] for token in tokens], syntax, name))
+            draft.words += (
+                Word(t["line"], t["upos"], t["xpos"], t["feats"], t["misc"]) for t in tokens
+            )
+    yield from _finished(draft, layout)
+
+
+def _finished(draft: _Draft, layout: str) -> Reading:
+    if draft.sentences:
+        document = Document.from_tokens((words for words, _, _ in draft.sentences), draft.name)
+        for sentence, (_, syntax, name) in zip(document.sentences, draft.sentences, strict=True):
+            sentence.syntax, sentence.id = syntax, name
+        yield from add_mentions(document, draft.words, layout)
+        yield document
 
 
 def write_conllu(documents: Iterable[Document], stream: TextIO) -> None:
@@ -56,15 +80,20 @@ def write_conllu(documents: Iterable[Document], stream: TextIO) -> None:
             stream.write("\n")
 
 
-def _parse(block: str) -> tuple[list[Any], dict[str, str]]:
-    for row in block.split("\n"):
-        if row.strip() and not row.lstrip().startswith("#") and row.count("\t") < 9:
-            raise InputError(f"expected ten columns separated by tabs, found {row[:60]!r}")
+def _parse(block: str, first_line: int) -> tuple[list[Any], dict[str, str]]:
+    """A sentence's rows, each with its line in the file, and its comments."""
+    lines = []
+    for line, row in enumerate(block.split("\n"), first_line):
+        if row.strip() and not row.lstrip().startswith("#"):
+            if row.strip().count("\t") < 9:
+                raise InputError(f"expected ten columns separated by tabs, found {row[:60]!r}")
+            lines.append(line)
     try:
-        (sentence,) = conllu.parse(block, fields=_FIELDS)
+        (sentence,) = conllu.parse(block, fields=_FIELDS, field_parsers=_UNPARSED)
+        rows = [token | {"line": line} for token, line in zip(sentence, lines, strict=True)]
     except (ParseException, ValueError) as error:
         raise InputError(str(error)) from None
-    return [token for token in sentence if isinstance(token["id"], int)], sentence.metadata
+    return rows, sentence.metadata
 
 
 def _syntax(tokens: list[Any], tags: str, tree: str | None) -> Syntax:

@@ -10,6 +10,7 @@ from relweave.corpora.ace import read_ace
 from relweave.corpora.brackets import read_brackets
 from relweave.corpora.dygie import read_dygie
 from relweave.corpora.jsonl import read_documents
+from relweave.corpora.notices import Notice, Reading, reported
 from relweave.corpora.records import records
 from relweave.corpora.spert import is_split_object, read_spert
 from relweave.document import Document
@@ -25,7 +26,7 @@ def _read_plain(text: str) -> Iterator[Document]:
     yield Document(text)
 
 
-FORMATS: dict[str, Callable[[str], Iterator[Document]]] = {
+FORMATS: dict[str, Callable[[str], Reading]] = {
     "documents": read_documents,
     "semeval": semeval.read_semeval,
     "spert": read_spert,
@@ -55,12 +56,21 @@ def stream(path: Path, files: list[Path], *, format: str | None = None) -> Itera
     """The documents of `files_in(path)`, lazily. One without an id is named after its file."""
     if format is not None:
         require_choice("format", format, FORMATS)
+    return reported(_read_files(path, files, format))
+
+
+def _read_files(path: Path, files: list[Path], format: str | None) -> Reading:
     for file in files:
         text = read_text(file)
         name = (file.relative_to(path) if path.is_dir() else Path(file.name)).as_posix()
         with located(file):
             kind = format or _detect(file, text)
-            for number, document in enumerate(FORMATS[kind](text), 1):
+            number = 0
+            for document in FORMATS[kind](text):
+                if isinstance(document, Notice):
+                    yield document.within(file)
+                    continue
+                number += 1
                 if document.id is None:
                     document.id = name if kind in ("text", "brackets") else f"{name}:{number}"
                 yield document
