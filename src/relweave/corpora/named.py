@@ -7,9 +7,12 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
-from relweave.corpora.reading import read
+from relweave.corpora import re3d
+from relweave.corpora.notices import reported
+from relweave.corpora.reading import read, stream
 from relweave.corpora.spert import SPLIT_NAMES
 from relweave.document import Document
 from relweave.errors import InputError, first_line, require_choice
@@ -158,10 +161,35 @@ def _gum_text(name: str) -> Document:
     return document
 
 
+def _re3d() -> Corpus:
+    files = [fetch(name) for name in _addresses() if name.startswith("re3d/")]
+    corpus = Corpus([])
+    held_out = {"Wikipedia": corpus.dev, "BBC Online": corpus.test}
+    readings = (re3d.read_re3d(file) for file in files if file.name == re3d.DOCUMENTS)
+    for document in reported(chain.from_iterable(readings)):
+        held_out.get(document.meta["source"], corpus.train).append(document)
+    return corpus
+
+
+def _redocred() -> Corpus:
+    train, test = (read(fetch(f"redocred/{split}_revised.json")) for split in ("dev", "test"))
+    return Corpus(train, test=test)
+
+
+def load_bbn(root: Path) -> Corpus:
+    """The .qa files below a licensed copy of BBN. It has no splits of its own."""
+    files = sorted(root.rglob("[!.]*.[qQ][aA]")) if root.is_dir() else []
+    if not files:
+        raise InputError(f"{root}: found no .qa file. Set data.root to the unpacked LDC package.")
+    return Corpus(list(stream(root, files, format="bbn")))
+
+
 CORPORA: dict[str, Callable[[], Corpus]] = {
     "sample": _sample,
     "semeval": _semeval,
     "conll04": _conll04,
     "scierc": _scierc,
     "gum": _gum,
+    "re3d": _re3d,
+    "redocred": _redocred,
 }

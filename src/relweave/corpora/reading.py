@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from relweave.corpora import conllu, semeval
+from relweave.corpora import bbn, columns, conllu, semeval
 from relweave.corpora.ace import read_ace
 from relweave.corpora.brackets import read_brackets
+from relweave.corpora.docred import read_docred
 from relweave.corpora.dygie import read_dygie
 from relweave.corpora.jsonl import read_documents
 from relweave.corpora.notices import Notice, Reading, reported
@@ -31,13 +32,16 @@ FORMATS: dict[str, Callable[[str], Reading]] = {
     "semeval": semeval.read_semeval,
     "spert": read_spert,
     "dygie": read_dygie,
+    "docred": read_docred,
+    "conll": columns.read_columns,
+    "bbn": bbn.read_bbn,
     "conllu": conllu.read_conllu,
     "brackets": read_brackets,
     "text": _read_plain,
 }
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TREE_SUFFIXES = (".ptb", ".mrg", ".tree", ".trees")
-_SUFFIXES = (".txt", ".text", ".conllu", *_JSON_SUFFIXES, *_TREE_SUFFIXES)
+_SUFFIXES = (".txt", ".text", ".conllu", ".conll", ".qa", *_JSON_SUFFIXES, *_TREE_SUFFIXES)
 
 
 def read(path: str | Path, *, format: str | None = None) -> list[Document]:
@@ -102,6 +106,10 @@ def _detect(path: Path, text: str) -> str:
         return "conllu"
     if suffix in _TREE_SUFFIXES or re.match(r"\s*(\(\s*[A-Z-]*\s*){2,}\([A-Z]", opening):
         return "brackets"
+    if suffix == ".qa" or bbn.OPENING.search(opening):
+        return "bbn"
+    if suffix == ".conll" or columns.is_columns(opening):
+        return "conll"
     return "semeval" if semeval.SENTENCE.search(opening) else "text"
 
 
@@ -111,6 +119,8 @@ def _detect_json(text: str) -> str:
         return "documents"
     if "mentions" in first:
         return "documents"
+    if "sents" in first:
+        return "docred"
     if is_split_object(first) or (
         "tokens" in first and ("entities" in first or "text" not in first)
     ):

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from relweave.corpora.ace import read_ace
-from relweave.corpora.named import Corpus, from_files, load_corpus
+from relweave.corpora.named import Corpus, from_files, load_bbn, load_corpus
 from relweave.corpora.semeval import NOMINAL
 from relweave.document import Document
 from relweave.errors import InputError
@@ -32,6 +32,8 @@ def _splits(data: Config) -> Corpus:
     if data["name"] == "files":
         dev, test = (None if data[s] is None else _path(data[s]) for s in ("dev", "test"))
         corpus = from_files(_path(data["train"]), dev, test, data["format"])
+    elif data["name"] == "bbn":
+        corpus = load_bbn(_path(data["root"]))
     elif "root" in data:
         options = {key: data[key] for key in ("spans", "subtypes", "sources")}
         corpus = Corpus(read_ace(_path(data["root"]), **options))

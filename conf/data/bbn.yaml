@@ -1,0 +1,2 @@
+name: bbn
+root: null  # your licensed copy

@@ -1,0 +1,2 @@
+name: re3d
+symmetric: [AlliesOf, Apart, CoLocated, CommWith, FightingAgainst, IsSynonymOf]

@@ -1,0 +1,120 @@
+"""CoNLL columns: a token a line with its tag, in IO, IOB1, BIO, BIOES or BILOU."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from relweave.corpora.notices import Notice, Reading
+from relweave.document import Document, Mention
+from relweave.errors import InputError
+
+DOCUMENT_START = "-DOCSTART-"
+_TAG = re.compile(r"([BIESLU])[-_](\S.*)")
+_NO_ENTITY = ("O", "o", "0", "_", "-")
+_CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
+_HEADER = re.compile(r"(?i)(words?|tokens?|form|text)\s.*\b(tags?|labels?|ner|entity|bio|iob)")
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def is_columns(opening: str) -> bool:
+    """Whether nearly every line has a tag after its token."""
+    rows = [row for row in _rows(opening) if row.cells and row.cells[0] != DOCUMENT_START]
+    tagged = sum(any(c == "O" or _TAG.match(c) for c in row.cells[1:]) for row in rows)
+    widths = [len(row.cells) for row in rows]
+    usual = max(map(widths.count, set(widths)), default=0)
+    return opening.startswith(DOCUMENT_START) or min(tagged, usual) > 0.7 * len(rows)
+
+
+def read_columns(text: str) -> Reading:
+    """A document for each -DOCSTART-; or for each sentence, if they divide nothing."""
+    rows = list(_rows(text))
+    first = next((row for row in rows if row.cells), None)
+    if first and _HEADER.fullmatch(" ".join(first.cells)):
+        rows.remove(first)
+    documents = [sentences for sentences in _documents(rows) if sentences]
+    if len(documents) == 1:
+        documents = [[sentence] for sentence in documents[0]]
+    every = [sentence for sentences in documents for sentence in sentences]
+    if not every:
+        return
+    tag_column, *others = _tag_columns([row for sentence in every for row in sentence])
+    for column in others:
+        yield Notice(f"column {column + 1}", "further columns of tags, left out")
+    # Some files number the words of each sentence before giving them.
+    numbered = tag_column > 1 and all(
+        row.cells[0] in (str(index), str(index + 1)) for s in every for index, row in enumerate(s)
+    )
+    for sentences in documents:
+        document = Document.from_tokens([row.cells[numbered] for row in s] for s in sentences)
+        for sentence, placed in zip(sentences, document.sentences, strict=True):
+            tokens = placed.tokens or []
+            for start, end, label in _spans([row.cells[tag_column] for row in sentence]):
+                document.mentions.append(Mention(tokens[start][0], tokens[end][1], label))
+        document.check()
+        yield document
+
+
+def _rows(text: str) -> Iterator[_Row]:
+    """Each line's cells. Only a tab or a space divides them, as a token may be any other."""
+    for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):
+        cells = line.split("\t" if "\t" in line.strip(" \t") else " ")
+        cells = [cell.strip(" \t") for cell in cells if cell.strip(" \t")]
+        is_tagged = any(cell in _NO_ENTITY or _TAG.match(cell) for cell in cells[1:][-2:])
+        if not line.startswith("#") or (is_tagged and not re.match(r"# \S+ = ", line)):
+            yield _Row(number, cells if line.strip() else [])
+
+
+def _documents(rows: list[_Row]) -> Iterator[list[list[_Row]]]:
+    sentences: list[list[_Row]] = [[]]
+    for row in [*rows, _Row(0, [DOCUMENT_START])]:
+        if not row.cells:
+            sentences.append([])
+        elif row.cells[0] == DOCUMENT_START:
+            yield [sentence for sentence in sentences if sentence]
+            sentences = [[]]
+        else:
+            sentences[-1].append(row)
+
+
+def _tag_columns(rows: list[_Row]) -> list[int]:
+    """The column to read, then others that hold entities: the first is outermost by custom."""
+    widths = [len(row.cells) for row in rows]
+    width = max(sorted(set(widths), reverse=True), key=widths.count)
+    for row in rows:
+        if len(row.cells) != width or width < 2:
+            raise InputError(
+                f"line {row.line}: expected {max(width, 2)} columns, from the token to its tag, "
+                f"but found {' '.join(row.cells)[:60]!r}. Mend the line, or start it with #."
+            )
+    labels = {
+        column: {tag[2] for row in rows if (tag := _TAG.match(row.cells[column]))}
+        for column in range(1, width)
+        if sum(row.cells[column] == "O" or bool(_TAG.match(row.cells[column])) for row in rows)
+        > len(rows) / 2
+    }
+    entities = [column for column, found in labels.items() if not found <= _CHUNKS]
+    last = width - 1
+    if not entities or (last not in labels and any(row.cells[last] == "O" for row in rows)):
+        return [last]
+    return entities
+
+
+def _spans(tags: list[str]) -> Iterator[tuple[int, int, str]]:
+    """Each mention's first and last token. One rule reads every scheme, as conlleval's does."""
+    start, label = 0, None
+    for index, tag in enumerate([*tags, "O"]):
+        prefix, name = match.groups() if (match := _TAG.match(tag)) else ("I", tag)
+        if tag in ("B", "I"):  # A file with one class may leave it out.
+            prefix, name = tag, "entity"
+        if label and (name != label or prefix in "BSU"):
+            yield start, index - 1, label
+            label = None
+        if label is None and tag not in _NO_ENTITY:
+            start, label = index, name
+        if label and prefix in "ELSU":
+            yield start, index, label
+            label = None
