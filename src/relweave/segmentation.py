@@ -14,6 +14,7 @@ from spacy.pipeline import Sentencizer
 from relweave.document import Document, Sentence, Span
 from relweave.errors import ConfigError, first_line
 from relweave.example import Example, Placed
+from relweave.limits import check_length
 from relweave.syntax import BRACKET_NAMES, Syntax, join
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -60,6 +61,7 @@ class Segmenter:
         split, and sentences are joined, where a mention needs it. Without, the annotations have
         no influence, as a fair test of a tagger requires.
         """
+        check_length(len(document.text))
         sentences = self._sentences(document)
         if not annotated or not document.mentions:
             return [_example(document.text, sentence) for sentence in sentences]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from relweave.errors import InputError
+from relweave.limits import check_depth
 
 ROOT = -1
 BRACKET_NAMES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -88,8 +89,12 @@ def _check_heads(heads: list[int]) -> None:
         raise InputError("a dependency head lies outside the sentence")
     if heads.count(ROOT) > 1:
         raise InputError(f"the dependency tree has {heads.count(ROOT)} roots; it must have one")
-    if len(top_down(heads)) != len(heads):
+    depths = {ROOT: 0}
+    for word in top_down(heads):
+        depths[word] = depths[heads[word]] + 1
+    if len(depths) <= len(heads):
         raise InputError("the dependency heads form a cycle; they must form a tree")
+    check_depth(max(depths.values()))
 
 
 def _check_phrases(phrases: list[Phrase], length: int) -> None:
@@ -104,5 +109,6 @@ def _check_phrases(phrases: list[Phrase], length: int) -> None:
                 f"the phrase {label} over tokens {start} to {end} crosses another or is out of "
                 "order; list a parent before its children"
             )
+        check_depth(len(open_ends))
         open_ends.append(end)
         previous = start

@@ -420,11 +420,10 @@ def test_a_broken_standoff_file_is_an_error(tmp_path, old, new, message):
         read_ace(tmp_path)
 
 
-def test_a_text_in_another_encoding_is_an_error(tmp_path):
+def test_a_text_in_a_windows_code_page_is_read(tmp_path):
     write_pair(tmp_path, SENTENCE)
-    (tmp_path / "doc.sgm").write_bytes("Zoë left".encode("latin-1"))
-    with pytest.raises(InputError, match=r"doc\.sgm: byte 2 is not UTF-8"):
-        read_ace(tmp_path)
+    (tmp_path / "doc.sgm").write_bytes("Zoë left".encode("cp1252"))
+    assert read_ace(tmp_path)[0].text == "Zoë left"
 
 
 def test_the_dtd_is_not_loaded(tmp_path, read):

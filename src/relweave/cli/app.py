@@ -1,10 +1,7 @@
 """The `relweave` command. Each command imports what it needs, so that `--help` is quick."""
 
 import json
-import logging
 import sys
-import time
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +9,10 @@ import typer
 from typer import Argument, Option
 
 from relweave.cli.console import reporting
-from relweave.corpora.reading import FORMATS, files_in, stream
-from relweave.document import Document
-from relweave.errors import InputError
-from relweave.files import STANDARD_INPUT, writing
+from relweave.cli.inputs import InputFiles, check_file
+from relweave.corpora.formats import FORMATS
+from relweave.files import writing
 
-log = logging.getLogger(__name__)
 app = typer.Typer(
     help="Find the entities in text and the relations between them.",
     no_args_is_help=True,
@@ -32,6 +27,7 @@ Out = Annotated[Path | None, Option(help="The file to write, instead of standard
 Format = Annotated[str | None, Option(help=f"One of {', '.join(FORMATS)}; by default detected.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:1 and so on.")]
 Precision = Annotated[str, Option(help="fp32, bf16, or auto for bf16 where it is native.")]
+Language = Annotated[str, Option(help="Whose rules split text into sentences and words.")]
 GivenMentions = Annotated[
     bool, Option("--given-mentions", help="Keep the input's mentions; predict relations only.")
 ]
@@ -59,23 +55,19 @@ def extract(
     device: Device = "auto",
     precision: Precision = "auto",
 ) -> None:
-    """Text to documents with mentions and relations, as JSON Lines."""
-    from relweave import load
-    from relweave.corpora.jsonl import write_documents
+    """Text to documents with mentions and relations, as JSON Lines.
+
+    With --out, a run that was stopped resumes when the same command is given again.
+    """
+    from relweave.cli.extraction import extract_documents
 
     with reporting():
-        documents: Iterable[Document] = _read(inputs, format, out)
-        pipeline = load(model, device=device, precision=precision)
-        if given_mentions or pipeline.task == "relations":
-            documents = list(documents)
-            if not any(document.mentions for document in documents):
-                raise InputError(
-                    "The input has no mentions to classify the relations of. For raw text, use a "
-                    "model trained with task=joint, without --given-mentions."
-                )
-        with writing(out) as output:
-            results = pipeline.pipe(documents, given_mentions=given_mentions)
-            write_documents(_with_progress(results), output)
+        check_file(out)
+        files = InputFiles(inputs, format, out)
+        extract_documents(
+            files, model, out, given_mentions=given_mentions, device=device, precision=precision
+        )
+        files.check()
 
 
 @app.command()
@@ -113,15 +105,51 @@ def parse(
 ) -> None:
     """Text or CoNLL-U tokens to CoNLL-U, with the bracketed tree as a comment."""
     with reporting():
-        documents = _read(inputs, format, out)
+        check_file(out)
+        files = InputFiles(inputs, format, out)
 
+        from relweave.cli.extraction import Progress
         from relweave.corpora.conllu import write_conllu
         from relweave.parser.documents import parse_documents
         from relweave.parser.sources import load_parser
 
         parser = load_parser(model, device=device, precision=precision)
-        with writing(out) as output:
-            write_conllu(_with_progress(parse_documents(parser, documents)), output)
+        with Progress() as progress, writing(out) as output:
+            write_conllu(progress.count(parse_documents(parser, files)), output)
+        files.check()
+
+
+@app.command()
+def convert(
+    inputs: Inputs,
+    to: Annotated[
+        str | None, Option(help="documents (the default), brat, or conll (for --out NAME.conll).")
+    ] = None,
+    out: Annotated[Path | None, Option(help="The file to write; for brat, a new folder.")] = None,
+    format: Format = None,
+    language: Language = "en",
+) -> None:
+    """Any corpus format to documents, brat or CoNLL columns."""
+    from relweave.cli.corpus import convert_files
+
+    with reporting():
+        convert_files(inputs, to, out, format, language)
+
+
+@app.command()
+def inspect(
+    data: Annotated[str, Argument(help="An annotated file or folder, or a corpus's name.")],
+    dev: Annotated[Path | None, Option(help="The dev split that goes with DATA.")] = None,
+    test: Annotated[Path | None, Option(help="The test split that goes with DATA.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the summary as JSON.")] = False,
+    format: Format = None,
+    language: Language = "en",
+) -> None:
+    """Count a corpus's labels, and list each annotation that cannot be used."""
+    from relweave.cli.corpus import inspect_corpus
+
+    with reporting():
+        print(inspect_corpus(data, dev, test, format, language, as_json))
 
 
 @app.command()
@@ -163,27 +191,3 @@ def explain(
 
 def main() -> None:
     app(prog_name="relweave")
-
-
-def _read(inputs: list[Path], format: str | None, out: Path | None) -> Iterator[Document]:
-    """The inputs' documents, lazily. A wrong path is reported now, before any model loads."""
-    if out and out.is_dir():
-        raise InputError(f"--out {out} is a folder. Name a file.")
-    for path in inputs:
-        if path != STANDARD_INPUT and not path.exists():
-            raise InputError(f"{path}: no such file or folder.")
-    listed = [(path, files_in(path)) for path in inputs]
-    if out and out.resolve() in {file.resolve() for _, files in listed for file in files}:
-        raise InputError(f"--out {out} is also an input. Write somewhere else.")
-    return (each for path, files in listed for each in stream(path, files, format=format))
-
-
-def _with_progress(documents: Iterable[Document]) -> Iterator[Document]:
-    from tqdm import tqdm
-
-    count, words, started = 0, 0, time.perf_counter()
-    for document in tqdm(documents, unit=" documents", leave=False, disable=None):
-        count, words = count + 1, words + len(document.text.split())
-        yield document
-    seconds = time.perf_counter() - started
-    log.info("%d documents, %d words, %.0f words a second", count, words, words / seconds)

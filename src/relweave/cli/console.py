@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from relweave.errors import RelweaveError
+from relweave.files import needing_room
 
 
 @contextmanager
@@ -21,13 +22,23 @@ def reporting() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        yield
-        sys.stdout.flush()
-    except BrokenPipeError:  # As after `| head`. Python would complain again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with needing_room("the output"):
+            yield
+            sys.stdout.flush()
+    except BrokenPipeError:  # As after `| head`.
+        _settle_output()
         raise SystemExit(1) from None
     except (RelweaveError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
+        _settle_output()
         raise SystemExit(1) from None
     finally:
         log.removeHandler(handler)
+
+
+def _settle_output() -> None:
+    """If standard output takes no more, Python must not complain of it again on its way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

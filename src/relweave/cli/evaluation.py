@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from relweave.corpora.named import CORPORA, SPLITS, has_splits, load_corpus, select_split
-from relweave.corpora.reading import read
+from relweave.corpora.reading import read_gold
 from relweave.document import Document
 from relweave.errors import InputError, require_choice
 from relweave.scoring.counts import Metrics
@@ -16,7 +16,7 @@ def gold_documents(data: str, split: str, format: str | None) -> list[Document]:
     require_choice("--split", split, SPLITS)
     if data in CORPORA and not Path(data).exists():
         documents = getattr(load_corpus(data), split)
-    elif has_splits(documents := read(data, format=format)):
+    elif has_splits(documents := read_gold(data, format=format)):
         log.info("%s holds several splits; scoring %s.", data, split)
         documents = select_split(documents, split)
     if not documents:

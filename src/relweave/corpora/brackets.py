@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 from relweave.document import Document
 from relweave.errors import InputError, located
+from relweave.limits import check_depth
 from relweave.syntax import BRACKET_NAMES, Phrase, Syntax
 
 _FUNCTION_TAGS = re.compile(r"(?<=[^-])[-=].*")
@@ -38,6 +40,8 @@ def parse_tree(text: str) -> tuple[list[str], Syntax]:
     """One tree's words and syntax, less its outer wrapper, function tags and empty elements."""
     from nltk.tree import Tree  # Slow to import, and most runs read no tree.
 
+    steps = (1 if bracket == "(" else -1 for bracket in re.findall(r"[()]", text))
+    check_depth(max(accumulate(steps), default=0) - 2)  # Less the wrapper and the word.
     try:
         tree = Tree.fromstring(text)
     except ValueError as error:

@@ -1,7 +1,8 @@
 """CoNLL columns: a token a line with its tag, in IO, IOB1, BIO, BIOES or BILOU."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from relweave.corpora.notices import Notice, Reading
@@ -10,6 +11,7 @@ from relweave.errors import InputError
 
 DOCUMENT_START = "-DOCSTART-"
 _TAG = re.compile(r"([BIESLU])[-_](\S.*)")
+_MOST_COLUMNS = 12
 _NO_ENTITY = ("O", "o", "0", "_", "-")
 _CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
 _HEADER = re.compile(r"(?i)(words?|tokens?|form|text)\s.*\b(tags?|labels?|ner|entity|bio|iob)")
@@ -21,12 +23,15 @@ class _Row(NamedTuple):
 
 
 def is_columns(opening: str) -> bool:
-    """Whether nearly every line has a tag after its token."""
-    rows = [row for row in _rows(opening) if row.cells and row.cells[0] != DOCUMENT_START]
-    tagged = sum(any(c == "O" or _TAG.match(c) for c in row.cells[1:]) for row in rows)
-    widths = [len(row.cells) for row in rows]
-    usual = max(map(widths.count, set(widths)), default=0)
-    return opening.startswith(DOCUMENT_START) or min(tagged, usual) > 0.7 * len(rows)
+    """Whether most lines have the same few columns, with tags in one of them."""
+    rows = [row.cells for row in _rows(opening) if row.cells]
+    if rows and rows[0][0] == DOCUMENT_START:
+        return True
+    (width, count), *_ = [*Counter(map(len, rows)).most_common(1), (0, 0)]
+    if count < max(2, 0.6 * len(rows)) or width > _MOST_COLUMNS:
+        return False
+    columns = list(zip(*(cells for cells in rows if len(cells) == width), strict=True))
+    return any(map(_holds_tags, columns[1:]))
 
 
 def read_columns(text: str) -> Reading:
@@ -80,6 +85,10 @@ def _documents(rows: list[_Row]) -> Iterator[list[list[_Row]]]:
             sentences[-1].append(row)
 
 
+def _holds_tags(cells: Sequence[str]) -> bool:
+    return sum(cell == "O" or bool(_TAG.match(cell)) for cell in cells) > len(cells) / 2
+
+
 def _tag_columns(rows: list[_Row]) -> list[int]:
     """The column to read, then others that hold entities: the first is outermost by custom."""
     widths = [len(row.cells) for row in rows]
@@ -93,8 +102,7 @@ def _tag_columns(rows: list[_Row]) -> list[int]:
     labels = {
         column: {tag[2] for row in rows if (tag := _TAG.match(row.cells[column]))}
         for column in range(1, width)
-        if sum(row.cells[column] == "O" or bool(_TAG.match(row.cells[column])) for row in rows)
-        > len(rows) / 2
+        if _holds_tags([row.cells[column] for row in rows])
     }
     entities = [column for column, found in labels.items() if not found <= _CHUNKS]
     last = width - 1

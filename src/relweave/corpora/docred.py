@@ -1,18 +1,18 @@
 """DocRED's JSON: tokenised documents, with their mentions grouped by entity."""
 
+from collections.abc import Iterable
+
 from relweave.corpora.notices import Notice, Reading
-from relweave.corpora.records import Record, optional, records, required
+from relweave.corpora.records import Record, each_record, optional, required
 from relweave.corpora.spert import mention_over
 from relweave.corpora.standoff import Mark, annotate
 from relweave.document import Document
-from relweave.errors import InputError, located
+from relweave.errors import InputError
 
 
-def read_docred(text: str) -> Reading:
+def read_docred(text: Iterable[str]) -> Reading:
     """Its facts join entities, not mentions, so they are kept in `extra` and are no relations."""
-    for place, record in records(text):
-        with located(place):
-            yield from _document(record, place)
+    return each_record(text, _document)
 
 
 def _document(record: Record, place: str) -> Reading:

@@ -1,6 +1,6 @@
 """DyGIE's JSON Lines: token offsets count from the document's start, and ends are inclusive."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from relweave.corpora.records import Record, optional, records, required
 from relweave.corpora.spert import mention_over
@@ -8,7 +8,11 @@ from relweave.document import Document, Relation
 from relweave.errors import InputError, located
 
 
-def read_dygie(text: str) -> Iterator[Document]:
+def is_dygie(record: Record) -> bool:
+    return "sentences" in record and ("ner" in record or "text" not in record)
+
+
+def read_dygie(text: Iterable[str]) -> Iterator[Document]:
     for place, record in records(text):
         with located(place):
             document = _document(record)

@@ -34,7 +34,7 @@ _DOCUMENT = ("id", "text", "meta", "mentions", "relations", "sentences", "covers
 _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
 
-def read_documents(text: str) -> Iterator[Document]:
+def read_documents(text: Iterable[str]) -> Iterator[Document]:
     for place, record in records(text):
         with located(place):
             document = from_record(record)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from relweave.corpora import re3d
 from relweave.corpora.notices import reported
-from relweave.corpora.reading import read, stream
+from relweave.corpora.reading import read, read_gold, stream
 from relweave.corpora.spert import SPLIT_NAMES
 from relweave.document import Document
 from relweave.errors import InputError, first_line, require_choice
@@ -49,11 +49,11 @@ class Corpus:
 
 def from_files(train: Path, dev: Path | None, test: Path | None, format: str | None) -> Corpus:
     """A user's corpus. A file that holds several splits also serves those that are not named."""
-    documents = read(train, format=format)
+    documents = read_gold(train, format=format)
     corpus = Corpus(select_split(documents, "train"))
     for split, path in (("dev", dev), ("test", test)):
         if path is not None:
-            chosen = select_split(read(path, format=format), split)
+            chosen = select_split(read_gold(path, format=format), split)
             if not chosen:
                 raise InputError(f"{path}: there are no documents for data.{split}.")
             setattr(corpus, split, chosen)

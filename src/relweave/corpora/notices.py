@@ -19,8 +19,30 @@ class Notice:
     reason: str
     detail: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}" + (f" ({self.detail})" if self.detail else "")
+
     def within(self, outer: object) -> "Notice":
         return Notice(f"{outer}: {self.place}", self.reason, self.detail)
+
+
+class Tally:
+    """How many notices there are of each kind, and the first of it."""
+
+    def __init__(self, notices: Iterable[Notice] = ()) -> None:
+        self._kinds: dict[str, tuple[Notice, int]] = {}
+        for notice in notices:
+            self.add(notice)
+
+    def add(self, notice: Notice) -> None:
+        first, count = self._kinds.get(notice.reason, (notice, 0))
+        self._kinds[notice.reason] = (first, count + 1)
+
+    def lines(self) -> list[str]:
+        return [
+            f"{reason}: {count:,} (first at {first.place}{first.detail and ': '}{first.detail})"
+            for reason, (first, count) in self._kinds.items()
+        ]
 
 
 Reading = Iterator[Document | Notice]
@@ -43,20 +65,18 @@ def within(outer: object, items: Iterable[Document | Notice]) -> Reading:
     return (item.within(outer) if isinstance(item, Notice) else item for item in items)
 
 
-def reported(items: Iterable[Document | Notice]) -> Iterator[Document]:
+def reported(
+    items: Iterable[Document | Notice],
+    heading: str = "Not read as written (`relweave inspect` lists each)",
+) -> Iterator[Document]:
     """The documents alone. After the last, one warning counts the notices of each kind."""
-    kinds: dict[str, tuple[Notice, int]] = {}
+    tally = Tally()
     for item in items:
         if isinstance(item, Document):
             yield item
         elif (collected := _collected.get()) is not None:
             collected.append(item)
         else:
-            first, count = kinds.get(item.reason, (item, 0))
-            kinds[item.reason] = (first, count + 1)
-    if kinds:
-        lines = [
-            f"  {reason}: {count} (first at {first.place}{first.detail and ': '}{first.detail})"
-            for reason, (first, count) in kinds.items()
-        ]
-        log.warning("Not read as written (`relweave inspect` lists each):\n%s", "\n".join(lines))
+            tally.add(item)
+    if lines := tally.lines():
+        log.warning("%s:\n  %s", heading, "\n  ".join(lines))

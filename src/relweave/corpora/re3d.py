@@ -16,8 +16,11 @@ DOCUMENTS, ENTITIES, RELATIONS = "documents.json", "entities.json", "relations.j
 _DOUBTFUL = 0.5
 
 
-def is_re3d(file: Path) -> bool:
-    return file.name == DOCUMENTS and file.with_name(ENTITIES).is_file()
+def companions(file: Path) -> list[Path]:
+    """The annotations beside a documents.json of re3d; none for any other file."""
+    if file.name != DOCUMENTS or not file.with_name(ENTITIES).is_file():
+        return []
+    return [file.with_name(ENTITIES), file.with_name(RELATIONS)]
 
 
 def read_re3d(file: Path) -> Reading:

@@ -2,30 +2,39 @@
 
 import json
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import UnionType
 from typing import Any, get_args, get_origin
 
-from relweave.errors import InputError
+from relweave.corpora.notices import Reading
+from relweave.errors import InputError, located
 
 Record = dict[str, Any]
 
 
-def records(text: str) -> Iterator[tuple[str, Any]]:
-    """Each value of a JSON or JSON Lines file with its place; a list stands for its items."""
+def records(text: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    """Each value of a JSON or JSON Lines file with its place; a list stands for its items.
+
+    `text` is a string, or its pieces, of which only those of the current value are held.
+    """
+    chunks = iter([text] if isinstance(text, str) else text)
     decoder = json.JSONDecoder()
-    position, line = 0, 1
+    held, position, line = "", 0, 1
     while True:
-        start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
-        if start == len(text):
-            return
-        line += text.count("\n", position, start)
+        start = json.decoder.WHITESPACE.match(held, position).end()  # type: ignore[attr-defined]
+        line, position = line + held.count("\n", position, start), start
         try:
-            value, position = decoder.raw_decode(text, start)
+            value, position = decoder.raw_decode(held, start)
         except json.JSONDecodeError as error:
+            # No token spans two lines, so a fault before the last line is not a matter of length.
+            if held.find("\n", error.pos) < 0 and (more := _at_least(chunks, len(held) - start)):
+                held, position = held[start:] + more, 0
+                continue
+            if start == len(held):
+                return
+            faulty = line + held.count("\n", start, error.pos)
             raise InputError(
-                f"line {line}: not valid JSON ({error.msg}: line {error.lineno}, "
-                f"column {error.colno})"
+                f"line {line}: not valid JSON ({error.msg}: line {faulty}, column {error.colno})"
             ) from None
         except (RecursionError, ValueError) as error:
             raise InputError(f"line {line}: JSON that cannot be read ({error})") from None
@@ -33,7 +42,25 @@ def records(text: str) -> Iterator[tuple[str, Any]]:
             yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
         else:
             yield f"line {line}", value
-        line += text.count("\n", start, position)
+        line += held.count("\n", start, position)
+
+
+def each_record(text: Iterable[str], read: Callable[[Record, str], Reading]) -> Reading:
+    """What `read` makes of each record, which it is given with its place."""
+    for place, record in records(text):
+        with located(place):
+            items = list(read(record, place))
+        yield from items
+
+
+def _at_least(chunks: Iterator[str], length: int) -> str:
+    """Doubling what is held keeps the cost of parsing a long value again linear."""
+    taken = []
+    for chunk in chunks:
+        taken.append(chunk)
+        if (length := length - len(chunk)) < 0:
+            break
+    return "".join(taken)
 
 
 def required(record: Any, key: str, kind: Any) -> Any:

@@ -11,7 +11,7 @@ NOMINAL = "entity"
 SENTENCE = re.compile(r'^[ \t]*(\d+)\s+"(.*<e1>.*)"\s*$', re.MULTILINE)
 _COMMENT = re.compile(r"comments?\s*(:|$)", re.IGNORECASE)
 _MARK = re.compile(r"</?e[12]>")
-_LABEL = re.compile(r"([^()]+?)\s*\(\s*(e1\s*,\s*e2|e2\s*,\s*e1)\s*\)", re.IGNORECASE)
+DIRECTED = re.compile(r"([^()]+?)\s*\(\s*(e1\s*,\s*e2|e2\s*,\s*e1)\s*\)", re.IGNORECASE)
 
 
 def read_semeval(text: str) -> Iterator[Document]:
@@ -58,7 +58,7 @@ def relations_of(label: str) -> list[Relation]:
     """What a label such as `Cause-Effect(e2,e1)` states; `Other` states no relation."""
     if label.lower() == "other":
         return []
-    match = _LABEL.fullmatch(label)
+    match = DIRECTED.fullmatch(label)
     if not match:
         raise InputError(
             f"expected Other or a label like Cause-Effect(e1,e2), found {label[:60]!r}"

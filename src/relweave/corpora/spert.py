@@ -1,6 +1,6 @@
 """SpERT's JSON: tokenised sentences, in a list or in an object with one list a split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from relweave.corpora.records import Record, optional, records, required
 from relweave.document import Document, Mention, Relation, Span
@@ -13,7 +13,12 @@ SPLIT_NAMES = {
 }
 
 
-def read_spert(text: str) -> Iterator[Document]:
+def is_spert(record: Record) -> bool:
+    tokenised = "tokens" in record and ("entities" in record or "text" not in record)
+    return tokenised or is_split_object(record)
+
+
+def read_spert(text: Iterable[str]) -> Iterator[Document]:
     for place, record in records(text):
         if not is_split_object(record):
             yield _document(record, place)

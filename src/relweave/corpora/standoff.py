@@ -9,7 +9,10 @@ from typing import Any
 
 from relweave.corpora.notices import Notice, Reading
 from relweave.corpora.offsets import UTF16, Counting, other_countings
-from relweave.document import Document, Mention, Relation, Span
+from relweave.document import Covers, Document, Mention, Relation, Span
+
+UNANNOTATED = Covers([], [])
+"""What a text covers that lies in an export, but that nobody has annotated."""
 
 
 @dataclass(frozen=True, slots=True)

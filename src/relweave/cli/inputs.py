@@ -1,0 +1,65 @@
+"""A command's input files, read lazily, so that one bad file does not cost the others."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from relweave.corpora.notices import Reading, reported
+from relweave.corpora.reading import check_format, companions, files_in, read_file
+from relweave.document import Document
+from relweave.errors import InputError
+from relweave.files import STANDARD_INPUT
+
+log = logging.getLogger(__name__)
+
+
+class InputFiles:
+    """Iterate for the documents; call `check` once the output is safe.
+
+    A wrong path is reported on construction, before any model loads.
+    """
+
+    def __init__(self, paths: list[Path], format: str | None, out: Path | None) -> None:
+        check_format(format)
+        for path in paths:
+            if path != STANDARD_INPUT and not path.exists():
+                raise InputError(f"{path}: no such file or folder.")
+        self._files = [(path, file) for path in paths for file in files_in(path)]
+        self._format = format
+        self._failed: list[Path] = []
+        everything = (each for _, file in self._files for each in (file, *companions(file)))
+        if out and out.resolve() in map(Path.resolve, everything):
+            raise InputError(f"--out {out} is also an input. Write somewhere else.")
+
+    def __iter__(self) -> Iterator[Document]:
+        return reported(self._read())
+
+    def check(self) -> None:
+        """Raise if any file could not be read, so that the exit status says so."""
+        if self._failed:
+            shown = ", ".join(map(str, self._failed[:5])) + (", ..." if self._failed[5:] else "")
+            rest = " The others were processed." if len(self._failed) < len(self._files) else ""
+            raise InputError(
+                f"{len(self._failed)} of {len(self._files)} files could not be read: {shown}.{rest}"
+            )
+
+    def _read(self) -> Reading:
+        for path, file in self._files:
+            count = 0
+            try:
+                for item in read_file(path, file, self._format):
+                    count += isinstance(item, Document)
+                    yield item
+            except InputError as error:
+                if len(self._files) == 1:
+                    raise
+                self._failed.append(file)
+                kept = f" (documents kept from before it: {count})" if count else ""
+                log.error("Skipped %s%s", error, kept)
+        if len(self._failed) == len(self._files):
+            self.check()
+
+
+def check_file(out: Path | None) -> None:
+    if out and out.is_dir():
+        raise InputError(f"--out {out} is a folder. Name a file.")
