@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from relweave.corpora.reading import read
 from relweave.document import Document, Mention, Relation, Sentence
 from relweave.errors import RelweaveError
+from relweave.network.weaving import weave
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from relweave.pipeline import Pipeline
 
-__all__ = ["Document", "Mention", "Relation", "RelweaveError", "Sentence", "load", "read"]
+__all__ = ["Document", "Mention", "Relation", "RelweaveError", "Sentence", "load", "read", "weave"]
 
 
 def load(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from relweave.display import to_html
 from relweave.errors import InputError, located
 from relweave.syntax import Syntax
 
@@ -111,6 +112,9 @@ class Document:
         """A mention's offsets without the white space that a careless selection took along."""
         quote = self.quote(mention)
         return mention.end - len(quote.lstrip()), mention.start + len(quote.rstrip())
+
+    def _repr_html_(self) -> str:
+        return to_html(self)
 
     def check(self) -> None:
         """Raise unless each annotation points at something that exists."""

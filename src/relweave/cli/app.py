@@ -10,7 +10,22 @@ from typer import Argument, Option
 
 from relweave.cli.console import reporting
 from relweave.cli.inputs import InputFiles, check_file
-from relweave.corpora.formats import FORMATS
+from relweave.cli.network import network
+from relweave.cli.options import (
+    DateColumn,
+    DateOrder,
+    Device,
+    Format,
+    GivenMentions,
+    IdColumn,
+    Inputs,
+    Language,
+    ModelName,
+    Out,
+    Precision,
+    TextColumn,
+)
+from relweave.corpora.table import Layout
 from relweave.files import writing
 
 app = typer.Typer(
@@ -20,17 +35,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-Inputs = Annotated[list[Path], Argument(help="Files or folders; - is standard input.")]
-ModelName = Annotated[str | None, Option("--model", help="A model or run folder, or a hub name.")]
-Out = Annotated[Path | None, Option(help="The file to write, instead of standard output.")]
-Format = Annotated[str | None, Option(help=f"One of {', '.join(FORMATS)}; by default detected.")]
-Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:1 and so on.")]
-Precision = Annotated[str, Option(help="fp32, bf16, or auto for bf16 where it is native.")]
-Language = Annotated[str, Option(help="Whose rules split text into sentences and words.")]
-GivenMentions = Annotated[
-    bool, Option("--given-mentions", help="Keep the input's mentions; predict relations only.")
-]
 
 
 @app.command(
@@ -51,6 +55,10 @@ def extract(
     model: ModelName = None,
     out: Out = None,
     format: Format = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    date_column: DateColumn = None,
+    date_order: DateOrder = None,
     given_mentions: GivenMentions = False,
     device: Device = "auto",
     precision: Precision = "auto",
@@ -63,11 +71,15 @@ def extract(
 
     with reporting():
         check_file(out)
-        files = InputFiles(inputs, format, out)
+        layout = Layout(text_column, id_column, date_column, date_order)
+        files = InputFiles(inputs, format, out, layout)
         extract_documents(
             files, model, out, given_mentions=given_mentions, device=device, precision=precision
         )
         files.check()
+
+
+app.command()(network)
 
 
 @app.command()

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from relweave.corpora.notices import Reading, reported
 from relweave.corpora.reading import check_format, companions, files_in, read_file
+from relweave.corpora.table import USUAL, Layout
 from relweave.document import Document
 from relweave.errors import InputError
 from relweave.files import STANDARD_INPUT
@@ -19,20 +21,31 @@ class InputFiles:
     A wrong path is reported on construction, before any model loads.
     """
 
-    def __init__(self, paths: list[Path], format: str | None, out: Path | None) -> None:
+    def __init__(
+        self, paths: list[Path], format: str | None, out: Path | None, layout: Layout = USUAL
+    ) -> None:
         check_format(format)
         for path in paths:
             if path != STANDARD_INPUT and not path.exists():
                 raise InputError(f"{path}: no such file or folder.")
         self._files = [(path, file) for path in paths for file in files_in(path)]
-        self._format = format
+        self._format, self._layout = format, layout
         self._failed: list[Path] = []
+        self.protect(out)
+
+    def protect(self, out: Path | None) -> None:
+        """Raise if writing there would replace an input."""
         everything = (each for _, file in self._files for each in (file, *companions(file)))
         if out and out.resolve() in map(Path.resolve, everything):
             raise InputError(f"--out {out} is also an input. Write somewhere else.")
 
     def __iter__(self) -> Iterator[Document]:
-        return reported(self._read())
+        return reported(self._read(self._files))
+
+    def by_path(self) -> list[Iterator[Document]]:
+        """The documents of each file or folder that was given."""
+        groups = groupby(self._files, key=lambda pair: pair[0])
+        return [reported(self._read(list(files))) for _, files in groups]
 
     def check(self) -> None:
         """Raise if any file could not be read, so that the exit status says so."""
@@ -43,11 +56,11 @@ class InputFiles:
                 f"{len(self._failed)} of {len(self._files)} files could not be read: {shown}.{rest}"
             )
 
-    def _read(self) -> Reading:
-        for path, file in self._files:
+    def _read(self, files: list[tuple[Path, Path]]) -> Reading:
+        for path, file in files:
             count = 0
             try:
-                for item in read_file(path, file, self._format):
+                for item in read_file(path, file, self._format, self._layout):
                     count += isinstance(item, Document)
                     yield item
             except InputError as error:

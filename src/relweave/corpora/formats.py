@@ -12,10 +12,12 @@ from relweave.corpora import (
     conllu,
     doccano,
     label_studio,
+    office,
     pairs,
     prodigy,
     re3d,
     semeval,
+    table,
 )
 from relweave.corpora.ace import read_ace
 from relweave.corpora.brackets import read_brackets
@@ -92,10 +94,21 @@ def _read_plain(source: Source) -> Reading:
     yield Document("".join(chunks))
 
 
+_read_table = in_file(lambda source: table.read_table(source.text(), source.layout))
+
 # The first that fits is chosen, so formats that are not text come before any `fits` that decodes.
 FORMATS: dict[str, Format] = {
     "ace": Format(lambda source: iter(read_ace(source.path)), fits=lambda s: s.path.is_dir()),
     "docbin": Format(from_bytes(read_docbin), (".spacy",)),
+    "pdf": Format(from_bytes(office.read_pdf), (".pdf",), single=True, raw=True),
+    "word": Format(from_bytes(office.read_word), (".docx",), single=True, raw=True),
+    "html": Format(from_text(office.read_html), (".html", ".htm"), single=True, raw=True),
+    "table": Format(
+        _read_table,
+        (".csv",),
+        lambda source: source.suffix == ".tsv" and table.has_header(source.opening, source.layout),
+        raw=True,
+    ),
     "brat": Format(
         lambda source: brat.read_brat(source.path),
         (".ann",),
@@ -117,6 +130,11 @@ FORMATS: dict[str, Format] = {
     "docred": _json(read_docred, lambda record: "sents" in record and "text" not in record),
     "spert": _json(read_spert, is_spert),
     "dygie": _json(read_dygie, is_dygie),
+    "json_table": Format(
+        in_file(lambda source: table.read_json_table(source.chunks(), source.layout)),
+        fits=lambda source: table.is_json_table(source.sample, source.layout),
+        raw=True,
+    ),
     "documents": Format(
         in_file(lambda source: read_documents(source.chunks())),
         JSON_SUFFIXES,
@@ -136,6 +154,7 @@ FORMATS: dict[str, Format] = {
         lambda source: columns.is_columns(source.opening),
     ),
     "semeval": Format(from_text(semeval.read_semeval), fits=_opens(semeval.SENTENCE)),
+    "tsv": Format(_read_table, (".tsv",), raw=True),  # Here, since CoNLL has that suffix too.
     "text": Format(in_file(_read_plain), (".txt", ".text"), lambda _: True, single=True, raw=True),
 }
 

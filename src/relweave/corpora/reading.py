@@ -8,6 +8,7 @@ from relweave.corpora.formats import FORMATS, Format, detect
 from relweave.corpora.notices import Notice, Reading, reported
 from relweave.corpora.source import Source
 from relweave.corpora.standoff import UNANNOTATED
+from relweave.corpora.table import USUAL, Layout
 from relweave.document import Document
 from relweave.errors import InputError, located, require_choice
 from relweave.limits import check_length
@@ -17,13 +18,14 @@ log = logging.getLogger(__name__)
 _SETTINGS = (".conf",)  # brat's.
 
 
-def read(path: str | Path, *, format: str | None = None) -> list[Document]:
+def read(path: str | Path, *, format: str | None = None, layout: Layout = USUAL) -> list[Document]:
     """The documents of a file, or of a folder's files in the order of their names.
 
-    `format` is one of `FORMATS`; by default each file's name and content decide.
+    `format` is one of `FORMATS`; by default each file's name and content decide. `layout`
+    names the columns of tables.
     """
     path = Path(path).expanduser()
-    return list(stream(path, files_in(path), format=format))
+    return list(stream(path, files_in(path), format=format, layout=layout))
 
 
 def read_gold(path: str | Path, *, format: str | None = None) -> list[Document]:
@@ -32,15 +34,17 @@ def read_gold(path: str | Path, *, format: str | None = None) -> list[Document]:
     return list(reported(_gold(path, format)))
 
 
-def stream(path: Path, files: list[Path], *, format: str | None = None) -> Iterator[Document]:
+def stream(
+    path: Path, files: list[Path], *, format: str | None = None, layout: Layout = USUAL
+) -> Iterator[Document]:
     """The documents of `files_in(path)`, lazily. One without an id is named after its file."""
     check_format(format)
-    return reported(item for file in files for item in read_file(path, file, format))
+    return reported(item for file in files for item in read_file(path, file, format, layout))
 
 
-def read_file(path: Path, file: Path, format: str | None) -> Reading:
+def read_file(path: Path, file: Path, format: str | None, layout: Layout = USUAL) -> Reading:
     """The documents and the notices of one of `files_in(path)`."""
-    yield from _open(path, file, format)[1]
+    yield from _open(path, file, format, layout)[1]
 
 
 def check_format(format: str | None) -> None:
@@ -78,8 +82,10 @@ def companions(file: Path) -> list[Path]:
     return [other for format in FORMATS.values() for other in format.companions(file) if other]
 
 
-def _open(path: Path, file: Path, format: str | None) -> tuple[Format, Reading]:
-    source = Source(file)
+def _open(
+    path: Path, file: Path, format: str | None, layout: Layout = USUAL
+) -> tuple[Format, Reading]:
+    source = Source(file, layout)
     chosen = FORMATS[format] if format else detect(source)
     name = (file.relative_to(path) if path.is_dir() else Path(file.name)).as_posix()
     name = name.removesuffix(file.suffix) if chosen.bare else name

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from relweave.corpora.records import Record, records
+from relweave.corpora.table import USUAL, Layout
 from relweave.errors import InputError
 from relweave.files import text_chunks
 
@@ -18,8 +19,8 @@ _SAMPLE = 100
 
 
 class Source:
-    def __init__(self, path: Path) -> None:
-        self.path, self.suffix = path, path.suffix.lower()
+    def __init__(self, path: Path, layout: Layout = USUAL) -> None:
+        self.path, self.suffix, self.layout = path, path.suffix.lower(), layout
         self._unread = text_chunks(path)
         self._seen: list[str] = []
 

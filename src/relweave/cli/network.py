@@ -1,0 +1,149 @@
+"""`relweave network`: text or labelled documents to a network."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from relweave import load, weave
+from relweave.cli import options
+from relweave.cli.console import reporting
+from relweave.cli.inputs import InputFiles, check_file
+from relweave.corpora.table import Layout
+from relweave.document import Document
+from relweave.errors import ConfigError, InputError, require_choice
+from relweave.network.exports import files_of
+from relweave.network.lists import read_delete_list, read_thesaurus
+from relweave.network.nearness import checked_scope
+from relweave.network.periods import UNITS
+from relweave.network.weaving import LOCAL
+from relweave.ontology import load_ontology
+
+if TYPE_CHECKING:
+    from relweave.pipeline import Pipeline
+
+log = logging.getLogger(__name__)
+
+
+def network(
+    inputs: options.Inputs,
+    out: Annotated[
+        list[Path],
+        Option(help="A .html, .graphml, .gexf, .xml (DyNetML) or .csv file; may be repeated."),
+    ],
+    model: options.ModelName = None,
+    thesaurus: Annotated[
+        list[Path] | None, Option(help="A CSV of term, concept, class; may be repeated.")
+    ] = None,
+    delete_list: Annotated[Path | None, Option(help="Terms to leave out, one a line.")] = None,
+    merges: Annotated[Path | None, Option(help="Write every merge here, as a thesaurus.")] = None,
+    co_occurrence: Annotated[
+        str | None, Option(help="Also tie what shares a sentence, a paragraph, or N words.")
+    ] = None,
+    unit: Annotated[str | None, Option("--slice", help="Divide by month, quarter or year.")] = None,
+    classes: Annotated[str | None, Option(help="Keep these classes: agent,location.")] = None,
+    relations: Annotated[str | None, Option(help="Keep these relations: leads,kin_of.")] = None,
+    named: Annotated[
+        bool | None, Option("--named/--unnamed", help="Keep only named, or unnamed, nodes.")
+    ] = None,
+    min_score: Annotated[float, Option(min=0, max=1, help="Drop less sure statements.")] = 0.0,
+    min_weight: Annotated[int, Option(min=1, help="Drop ties that are stated less often.")] = 1,
+    isolates: Annotated[bool, Option(help="Keep the nodes that have no tie.")] = True,
+    local: Annotated[
+        str, Option(help="Classes whose unnamed mentions belong to their document, or none.")
+    ] = ",".join(LOCAL),
+    ontology: Annotated[
+        str, Option(help="A name or a YAML file: the networks and the symmetric relations.")
+    ] = "metamatrix",
+    format: options.Format = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    date_column: options.DateColumn = None,
+    date_order: options.DateOrder = None,
+    device: options.Device = "auto",
+    precision: options.Precision = "auto",
+) -> None:
+    """Text or labelled documents to a network in which each tie has its sentences."""
+    from relweave.cli.extraction import Progress
+    from relweave.cli.summary import print_summary
+
+    with reporting():
+        layout = Layout(text_column, id_column, date_column, date_order)
+        files = InputFiles(inputs, format, None, layout)
+        _check_outputs(out, merges, files, [*(thesaurus or []), delete_list])
+        if unit is not None:
+            require_choice("--slice", unit, UNITS)
+        scope = None if co_occurrence is None else checked_scope(co_occurrence)
+        scheme = load_ontology(ontology)
+        terms = read_thesaurus(thesaurus, scheme.classes) if thesaurus else None
+        deleted = read_delete_list(delete_list) if delete_list else []
+
+        groups = [_looked_into(group) for group in files.by_path()]
+        has_text = any(isinstance(group, list) and group for group in groups)
+        pipeline = None
+        if has_text or (model and terms):
+            pipeline = load(model, device=device, precision=precision)
+        elif model:
+            log.warning("The input is labelled already, so the model is not used.")
+        with Progress() as progress:
+            whole = weave(
+                progress.count(_labelled(groups, pipeline)),
+                thesaurus=terms,
+                delete=deleted,
+                co_occurrence=scope,
+                local=_listed(local) or (),
+                ontology=scheme,
+                model=pipeline,
+                layout=layout,
+            )
+            if not whole.sources:
+                raise InputError("The input has no documents.")
+        result = whole.filter(
+            classes=_listed(classes),
+            relations=_listed(relations),
+            named=named,
+            min_score=min_score,
+            min_weight=min_weight,
+            isolates=isolates,
+        )
+        result = result.sliced(unit) if unit else result
+        written = [file for path in out for file in result.save(path)]
+        if merges:
+            whole.save_merges(merges)
+        log.info("Wrote %s", ", ".join(map(str, [*written, merges] if merges else written)))
+        print_summary(result)
+        files.check()
+
+
+def _listed(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",") if name.strip()]
+
+
+def _check_outputs(
+    out: list[Path], merges: Path | None, files: InputFiles, lists: list[Path | None]
+) -> None:
+    check_file(merges)
+    taken = {path.resolve() for path in lists if path}
+    for path in (*(file for each in out for file in files_of(each)), *([merges] if merges else [])):
+        files.protect(path)
+        if path.resolve() in taken:
+            raise ConfigError(f"{path} is also an input or another output. Write somewhere else.")
+        taken.add(path.resolve())
+
+
+def _looked_into(documents: Iterator[Document]) -> Iterable[Document]:
+    """A list if it is raw text. An input with any mention is labelled, and stays lazy."""
+    seen = []
+    for document in documents:
+        seen.append(document)
+        if document.mentions:
+            return chain(seen, documents)
+    return seen
+
+
+def _labelled(groups: list[Iterable[Document]], pipeline: "Pipeline | None") -> Iterator[Document]:
+    for group in groups:
+        yield from pipeline.pipe(group) if pipeline and isinstance(group, list) else group
