@@ -14,18 +14,23 @@ defaults:
   - override hydra/hydra_logging: none
 
 task: null  # joint, entities, relations or syntax; null follows the annotations
+ontology: null  # metamatrix, metamatrix_detailed or a YAML file; null takes the labels as they are
+init: null  # a model to start from; default is the shipped one
 pairs: shared  # or markers
 pruning: []  # any of h1, h2, h3, h4, path
 seed: 1
 folds: null  # cross-validate by document, over train + dev
 out: runs/${now:%Y-%m-%d_%H-%M-%S}  # the run folder
 overwrite: false
+resume: false  # go on with the run in `out`, from its last checkpoint
 score_test: true  # false while settings are being chosen
 
 # What every corpus has. A file in data/ adds to it.
 data:
   language: en
   symmetric: []  # relation labels without a direction
+  mapping: null  # which of the ontology's mappings reads the labels; null finds it
+  covers: null  # the labels of which every instance is marked; null is all
   measure: f1  # or macro_f1: what chooses the best epoch
   dev_share: 0.1  # of the training documents, held out where there is no dev split
   train_on_dev: false  # train on train + dev, and keep the last epoch
@@ -46,12 +51,13 @@ attributes:
 gnn:
   width: 128
   layers: null  # null follows `features`
+  positions: true  # tell each node its distance from the arguments
 
 trainer:
   devices: 1
   precision: auto  # fp32, bf16 or fp16; auto is bf16 where it is native
   max_epochs: null  # null follows the corpus's size
-  batch_size: 8  # sentences
+  batch_size: null  # sentences; null follows the corpus's size
   learning_rate: 1e-3  # of all but the encoder
   weight_decay: 0.01
   warmup: 0.1  # share of the steps

@@ -88,7 +88,7 @@ def edit(folder, change):
         (lambda folder: (folder / "weights.safetensors").write_bytes(b"short"), "damaged"),
         (lambda folder: edit(folder, lambda spec: spec.update(format=99)), "format 99.*Upgrade"),
         (lambda folder: edit(folder, lambda spec: spec["tagger"].update(kind="os.system")), "kind"),
-        (lambda folder: edit(folder, lambda spec: spec["tagger"]["labels"].pop()), "damaged"),
+        (lambda folder: edit(folder, lambda spec: spec["tagger"]["kinds"].pop()), "damaged"),
         (lambda folder: edit(folder, lambda spec: spec["classifier"].update(layers=3)), "damaged"),
     ],
 )

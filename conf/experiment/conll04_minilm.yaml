@@ -8,4 +8,4 @@ data:
   train_on_dev: true
 pruning: [h1, h4]
 trainer:
-  max_epochs: 16
+  max_epochs: 10

@@ -6,5 +6,7 @@ defaults:
 
 study:
   name: feature_space
+gnn:
+  positions: false  # no subspace has them
 task: relations
 out: runs/feature_space-${data.name}  # fixed, so that the same command resumes

@@ -6,6 +6,8 @@ defaults:
 
 data:
   train_on_dev: true
+gnn:
+  positions: false
 trainer:
   max_epochs: 5
   batch_size: 32

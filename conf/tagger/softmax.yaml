@@ -1,2 +1,3 @@
 kind: softmax
 dropout: 0.1
+levels: 6  # of nesting, at most

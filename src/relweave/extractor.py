@@ -6,15 +6,18 @@ from typing import cast
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from relweave import store
 from relweave.document import Relation
+from relweave.entities.neural import CRFTagger
 from relweave.entities.taggers import TAGGERS
 from relweave.example import Example
 from relweave.nn.batching import by_length
+from relweave.nn.choices import choice_loss
 from relweave.nn.device import Batch, to_device
 from relweave.nn.model import Model
+from relweave.ontology.reading import from_values
 from relweave.relations.base import Classifier, FittedClassifier
 from relweave.relations.classes import NIL
 from relweave.relations.classifiers import CLASSIFIERS
@@ -36,9 +39,11 @@ class Extractor(Model):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        given = {"input_width": self.encoder.width}
+        given: Spec = {"input_width": self.encoder.width}
         tagger, classifier = spec["tagger"], spec["classifier"]
         self.tagger = store.build(TAGGERS, tagger, **given) if tagger else None
+        self.ontology = from_values(spec["ontology"]) if spec["ontology"] else None
+        given["ontology"] = self.ontology
         self.classifier = store.build(CLASSIFIERS, classifier, **given) if classifier else None
 
     @property
@@ -49,30 +54,36 @@ class Extractor(Model):
 
     def collate(self, examples: Sequence[Example]) -> Batch:
         batch = {}
-        if self.tagger or self._shares_words:
+        if isinstance(self.tagger, CRFTagger) or self._shares_words:
             batch["inputs"] = self.encoder.prepare([example.words for example in examples])
-        if self.tagger:
+        if isinstance(self.tagger, CRFTagger):
             batch["tags"] = self.tagger.collate(examples)
-        if isinstance(self.classifier, GNNClassifier) and len(instances := Instances.of(examples)):
-            targets = instances.targets(self.classifier.classes)
-            kept = _affordable(instances.lengths(), targets, self.classifier.layout.training_words)
-            batch["pairs"] = self.classifier.prepare(instances.select(kept), self.encoder.prepare)
-            batch["pairs"] |= {
-                "targets": torch.from_numpy(targets[kept]),
-                "sentences": torch.tensor(len(examples)),
-            }
+        if isinstance(network := self.classifier, GNNClassifier) and any(
+            e.has_pair for e in examples
+        ):
+            instances = Instances.of(examples)
+            right, telling = instances.right(network.classes)
+            instances, right = instances.select(telling), right[telling]
+            if len(instances):
+                kept = _affordable(
+                    instances.lengths(), ~right[:, NIL], network.layout.training_words
+                )
+                batch["pairs"] = network.prepare(instances.select(kept), self.encoder.prepare)
+                batch["pairs"] |= {
+                    "right": torch.from_numpy(right[kept]),
+                    "sentences": torch.tensor(len(examples)),
+                }
         return batch
 
     def loss(self, batch: Batch) -> Tensor:
         """The negative log likelihood of a sentence's tags and of its pairs' classes."""
         words = self.encoder(batch["inputs"]) if "inputs" in batch else _UNREAD
-        total = torch.zeros((), device=self.device)
-        if self.tagger:
+        total = torch.zeros((), device=self.device, requires_grad=True)
+        if isinstance(self.tagger, CRFTagger):
             total = total + self.tagger.loss(words, batch["tags"])
         if isinstance(self.classifier, GNNClassifier) and (pairs := batch.get("pairs")):
             logits = self._logits(self.classifier, words, pairs)
-            loss = nn.functional.cross_entropy(logits, pairs["targets"], reduction="sum")
-            total = total + loss / pairs["sentences"]
+            total = total + choice_loss(logits, pairs["right"]) / pairs["sentences"]
         return total
 
     @torch.inference_mode()
@@ -85,7 +96,7 @@ class Extractor(Model):
         needed = [example for example in results if tagger or example.has_pair]
         for indices in by_length([len(example.words) for example in needed]):
             batch, words = [needed[index] for index in indices], _UNREAD
-            if tagger or self._shares_words:
+            if (tagger and tagger.reads_vectors) or self._shares_words:
                 inputs = self.encoder.prepare([example.words for example in batch])
                 words = self.encoder(to_device(inputs, self.device))
             if tagger:
@@ -109,9 +120,11 @@ class Extractor(Model):
     def _relate(
         self, classifier: Classifier, words: Tensor, examples: list[Example]
     ) -> list[list[Relation]]:
-        instances = Instances.of(examples)
+        instances = Instances.of(examples).possible(classifier.classes)
+        if not len(instances):
+            return [[] for _ in examples]
         parts = [self._classify(words, chunk) for chunk in instances.chunks(classifier.chunk_words)]
-        return instances.relations(classifier.classes, np.concatenate(parts))
+        return instances.relations(classifier.classes, np.concatenate(parts), classifier.threshold)
 
     def _classify(self, words: Tensor, instances: Instances) -> np.ndarray:
         if not isinstance(network := self.classifier, GNNClassifier):
@@ -123,9 +136,9 @@ class Extractor(Model):
         return classifier(self.encoder(batch["marked"]) if "marked" in batch else words, batch)
 
 
-def _affordable(lengths: np.ndarray, targets: np.ndarray, words: int) -> np.ndarray:
+def _affordable(lengths: np.ndarray, related: np.ndarray, words: int) -> np.ndarray:
     """The pairs of a training step: all, or past `words` a new draw, related pairs first."""
     if lengths.sum() <= words:
         return np.arange(len(lengths))
-    order = np.argsort(torch.rand(len(lengths)).numpy() + (targets == NIL))
+    order = np.argsort(torch.rand(len(lengths)).numpy() + (related == 0))
     return np.sort(order[: max(1, (lengths[order].cumsum() <= words).sum())])

@@ -9,9 +9,10 @@ from pathlib import Path
 from relweave import store
 from relweave.coverage import Abilities, describe, unrepresentable
 from relweave.document import Document
-from relweave.errors import ConfigError, InputError, ModelError, located
+from relweave.errors import ConfigError, InputError, located
 from relweave.example import assemble
 from relweave.extractor import Extractor
+from relweave.ontology.coding import choose_mapping, code
 from relweave.parser.sources import SOURCES, Source
 from relweave.relations.instances import MOST_MENTIONS, skipped_pairs
 from relweave.scoring.counts import Metrics
@@ -28,27 +29,25 @@ class Pipeline:
 
     def __init__(self, extractor: Extractor, syntax: Source, segmenter: Segmenter) -> None:
         self.extractor, self.syntax, self.segmenter = extractor, syntax, segmenter
+        self._strange: set[str] = set()
 
     @classmethod
     def load(
         cls, model: str | Path | None, *, device: str = "auto", precision: str = "auto"
     ) -> "Pipeline":
-        if model is None:
-            raise ModelError(
-                "No model is given, and this version ships none for extraction. Train one with "
-                "`relweave train out=runs/first`, then give its folder as the model."
-            )
-        folder = store.find(model)
+        folder = store.find("default" if model is None else model)
         extractor = Extractor.load(folder, device=device, precision=precision)
+        syntax = cls.source(folder, extractor.spec, device=device, precision=precision)
+        return cls(extractor, syntax, Segmenter(syntax.language))
+
+    @staticmethod
+    def source(folder: Path, spec: store.Spec, *, device: str, precision: str) -> Source:
+        """Where the model that is saved in `folder` gets its trees."""
         with store.opening(folder):
-            kind, language = extractor.spec["syntax"], extractor.spec["language"]
-            syntax = SOURCES[kind](
-                None if kind == "given" else folder / SYNTAX_FOLDER,
-                language=language,
-                device=device,
-                precision=precision,
+            path = None if spec["syntax"] == "given" else folder / SYNTAX_FOLDER
+            return SOURCES[spec["syntax"]](
+                path, language=spec["language"], device=device, precision=precision
             )
-        return cls(extractor, syntax, Segmenter(language))
 
     @property
     def task(self) -> str:
@@ -73,9 +72,14 @@ class Pipeline:
         return self._annotate(texts, given_mentions or self.task == "relations")
 
     def evaluate(
-        self, gold: list[Document], *, given_mentions: bool = False
+        self, gold: list[Document], *, given_mentions: bool = False, mapping: str | None = None
     ) -> tuple[Metrics, list[Document]]:
-        """The scores on annotated documents, and the predictions that they are for."""
+        """The scores on annotated documents, and the predictions that they are for.
+
+        Other labels than the model's are read through the mapping of its ontology that has them.
+        """
+        if ontology := self.extractor.ontology:
+            gold = code(gold, ontology, choose_mapping(gold, ontology, mapping, strict=False))
         predicted = list(self.pipe(gold, given_mentions=given_mentions))
         task = "relations" if given_mentions else self.task
         tagger, classifier = self.extractor.tagger, self.extractor.classifier
@@ -83,6 +87,8 @@ class Pipeline:
             tagger.labels if tagger and not given_mentions else None,
             classifier.labels if classifier else None,
             classifier.classes.symmetric if classifier else (),
+            tagger.levels if tagger else 1,
+            ontology,
         )
         metrics = score_extraction(gold, predicted, task=task, symmetric=able.symmetric)
         if lost := unrepresentable(able, self.segmenter, gold):
@@ -118,6 +124,16 @@ class Pipeline:
         with located(f"document {_name(text)}"):
             text.check()
             self.syntax.admit(text)
+        if given and (ontology := self.extractor.ontology):
+            for label in sorted(
+                {m.label for m in text.mentions} - {*ontology.classes, *self._strange}
+            ):
+                self._strange.add(label)
+                log.warning(
+                    "The model's ontology has no class %s, so such mentions get no relations. "
+                    "It has: %s.",
+                    *(label, ", ".join(ontology.classes)),
+                )
         return text
 
 

@@ -15,6 +15,8 @@ from relweave.errors import ModelError, first_line
 FORMAT = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
+SHIPPED = Path(__file__).parent / "shipped"
+"""The extraction model that comes with the package, which is known as `default`."""
 
 Spec = dict[str, Any]
 """Plain JSON values that say how to build a model or one of its parts."""
@@ -69,7 +71,7 @@ def build(table: Mapping[str, type[Part]], spec: Spec, **given: Any) -> Part:
 
 def find(model: str | Path) -> Path:
     """The folder of a model that is given by its folder, its run folder or its hub name."""
-    path = Path(model).expanduser()
+    path = SHIPPED if model == "default" else Path(model).expanduser()
     if not path.exists():
         path = _download(model)
     for folder in (path, path / "model"):

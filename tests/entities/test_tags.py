@@ -2,7 +2,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from relweave.entities.tags import flat, legal_tags, tag_count, to_spans, to_tags
+from relweave.entities.tags import inner_tags, legal_tags, nest, tag_count, to_spans, to_tags
 from tests.support import example_of
 
 
@@ -34,7 +34,23 @@ def test_spans_come_back_from_their_tags():
     ]
 
 
-def test_of_nested_mentions_the_outer_one_is_tagged():
-    spans = [(0, 3, "organization"), (0, 1, "location"), (3, 4, "agent")]
-    example = example_of(["Tarsk", "Harbour", "Board", "staff"], spans)
-    assert [placed.mention.label for placed in flat(example.mentions)] == ["organization", "agent"]
+def test_mentions_nest_by_level_and_those_that_cross_or_repeat_are_left():
+    spans = [
+        (0, 3, "a"),
+        (0, 3, "repeat"),
+        (0, 2, "b"),
+        (0, 1, "c"),
+        (2, 4, "crossing"),
+        (3, 4, "d"),
+    ]
+    mentions = example_of(["Tarsk", "Harbour", "Board", "staff"], spans).mentions
+    labels = [[placed.mention.label for placed in level] for level in nest(mentions, 9)]
+    assert labels == [["a", "d"], ["b"], ["c"]]
+    assert nest(mentions, 2) == nest(mentions, 9)[:2]
+
+
+def test_an_inner_level_can_hold_exactly_the_spans_inside_longer_mentions():
+    fits = inner_tags(1)
+    for outer, inner in product(layouts(0, 5, 1), repeat=2):
+        inside = all(any(a <= c and d <= b and b - a > 1 for a, b, _ in outer) for c, d, _ in inner)
+        assert fits[to_tags(5, outer), to_tags(5, inner)].all() == inside

@@ -83,11 +83,12 @@ def test_a_spacy_pipeline_parses_and_travels_with_the_model(tmp_path, no_parsing
     assert list(model.pipe(relweave.read(SAMPLE / "test.jsonl"))) == run.predictions
 
 
-def test_another_language_is_never_parsed_as_english(tmp_path, no_parsing):
+def test_another_language_is_never_parsed_as_english(tmp_path, no_parsing, caplog):
     no_parsing()
     with pytest.raises(ConfigError, match=r"parser is for the language 'en'.*graphs=seq"):
-        run_training(tmp_path / "run", "data.language=de", *QUICK)
-    run = run_training(tmp_path / "run", "data.language=de", "graphs=seq", *QUICK)
+        run_training(tmp_path / "run", "data.language=de", "graphs=seq_dep", *QUICK)
+    run = run_training(tmp_path / "run", "data.language=de", *QUICK)
+    assert "this run has graphs=seq" in caplog.text
     assert run.metrics["test"]["entity"]["predicted"]
 
     documents = [replace(d, meta={"language": "de"}) for d in relweave.read(SAMPLE / "dev.jsonl")]

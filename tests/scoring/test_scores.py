@@ -8,7 +8,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 
 from relweave.corpora.named import load_corpus
 from relweave.corpora.semeval import relations_of
-from relweave.document import Document, Mention, Relation
+from relweave.document import Covers, Document, Mention, Relation
 from relweave.scoring.extraction import score_extraction
 from relweave.scoring.parsing import score_parses
 from relweave.syntax import Phrase, Syntax
@@ -75,3 +75,19 @@ def test_parse_scores():
     scores = score_parses([(gold, predicted)])
     assert [scores[name].get("accuracy") for name in scores] == [75, 75, 50, None]
     assert scores["bracket"]["f1"] == 80
+
+
+def test_identification_classification_and_their_confusion():
+    def marked(*labels):
+        mentions = [Mention(2 * i, 2 * i + 1, label) for i, label in enumerate(labels) if label]
+        return Document("x " * len(labels), mentions=mentions)
+
+    gold, found = marked("a", "a", "b", "", "a", ""), marked("a", "b", "", "b", "b", "c")
+    gold.mentions[-1].alternatives, gold.covers = ["b"], Covers(["a", "b"])
+    scores = score_extraction([gold], [found], task="entities")
+    assert (scores["identification"]["f1"], scores["classification"]["f1"]) == (75, 50)
+    assert scores["classification"]["confusion"] == {
+        "a": {"a": 1, "b": 1},
+        "b": {"b": 1, "(none)": 1},
+        "(none)": {"b": 1},
+    }

@@ -24,6 +24,7 @@ NEEDS = {
     "data=files": "data.train=a",
     "syntax=spacy": "syntax.model=a",
     "features=productions": "classifier=svm",
+    "syntax=none": "graphs=seq",
     **dict.fromkeys(("data=ace04", "data=ace05", "experiment=jiang_zhai"), "data.root=a"),
 }
 
@@ -107,7 +108,9 @@ def test_the_epoch_that_is_best_on_dev_is_the_one_saved(tmp_path):
         epoch["dev"]
         for epoch in json.loads((run.folder / "metrics.json").read_text())["training"]["epochs"]
     ]
-    assert run.metrics["dev"]["entity"]["f1"] == max(scores) > scores[-1]
+    tie = 100 * 3 / run.metrics["dev"]["entity"]["gold"]
+    latest = [score for score in scores if score >= max(scores) - tie][-1]
+    assert run.metrics["dev"]["entity"]["f1"] == latest > scores[-1]
     assert "test" not in run.metrics
 
 

@@ -56,9 +56,20 @@ def _plain(composed: DictConfig) -> dict[str, Any]:
         config = cast(dict[str, Any], OmegaConf.to_container(composed, resolve=True))
     except OmegaConfBaseException as error:
         raise ConfigError(f"{error.full_key}: {first_line(error)}") from None
+    if config["init"] is not None:
+        _check_init(config)
     if HydraConfig.get().mode == RunMode.MULTIRUN:
         config["out"] = f"{config['out']}/{HydraConfig.get().job.num}"
     return config
+
+
+def _check_init(config: dict[str, Any]) -> None:
+    from relweave.training.config import INHERITED
+
+    for override in HydraConfig.get().overrides.task:
+        key = override.partition("=")[0].lstrip("+")
+        if key.partition(".")[0] in INHERITED and key != "encoder.learning_rate":
+            raise ConfigError(f"init={config['init']} brings its own {key}. Leave {override} out.")
 
 
 def _check_keys(composed: DictConfig) -> None:

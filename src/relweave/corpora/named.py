@@ -11,12 +11,13 @@ from itertools import chain
 from pathlib import Path
 
 from relweave.corpora import re3d
+from relweave.corpora.news import news_splits
 from relweave.corpora.notices import reported
 from relweave.corpora.reading import read, read_gold, stream
 from relweave.corpora.spert import SPLIT_NAMES
 from relweave.document import Document
 from relweave.errors import InputError, first_line, require_choice
-from relweave.files import cache_folder, read_text
+from relweave.files import cache_folder, needing_room, read_text
 
 _HERE = Path(__file__).parent
 SPLITS = ("train", "dev", "test")
@@ -100,14 +101,18 @@ def fetch(name: str) -> Path:
             raise InputError(f"{path} is missing. Add it, or unset RELWEAVE_DATA to download it.")
         return path
     import pooch
+    import requests
 
     digest, url = _addresses()[name]
     target = cache_folder() / "corpora" / name
     try:
-        pooch.retrieve(url, f"sha256:{digest}", fname=target.name, path=target.parent)
+        with needing_room(target):
+            pooch.retrieve(url, f"sha256:{digest}", fname=target.name, path=target.parent)
     except (OSError, ValueError) as error:
+        offline = isinstance(error, requests.ConnectionError | requests.Timeout)
+        cause = "the server cannot be reached." if offline else first_line(error)
         raise InputError(
-            f"Could not download {name} from {url}: {first_line(error)}\n"
+            f"Could not download {name} from {url}: {cause}\n"
             f"Check the connection, or set RELWEAVE_DATA to a folder that holds {name}."
         ) from None
     return target
@@ -176,6 +181,12 @@ def _redocred() -> Corpus:
     return Corpus(train, test=test)
 
 
+def _news() -> Corpus:
+    wikinews, gum = [fetch(f"wikinews/wikinews_{year}.csv") for year in (2019, 2020)], _gum()
+    public = {"gum": gum.train + gum.dev, "redocred": _redocred().train, "re3d": _re3d().train}
+    return Corpus(**news_splits(wikinews=wikinews, **public))
+
+
 def load_bbn(root: Path) -> Corpus:
     """The .qa files below a licensed copy of BBN. It has no splits of its own."""
     files = sorted(root.rglob("[!.]*.[qQ][aA]")) if root.is_dir() else []
@@ -192,4 +203,5 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "gum": _gum,
     "re3d": _re3d,
     "redocred": _redocred,
+    "news": _news,
 }

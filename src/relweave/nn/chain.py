@@ -50,13 +50,15 @@ def forward_backward(
                 for before in range(tags):
                     total += scaled[word, before] * into[tag, before]
                 sums[word, tag] = total
-                if total > _TINY:
+                if emissions[row, word, tag] == -np.inf:
+                    alpha[word, tag] = 0
+                elif total > _TINY:
                     alpha[word, tag] = np.log(total) + peak + shift
                 else:
-                    alpha[word, tag] = _log_sum(alpha[word - 1] + steps[:, tag])
+                    alpha[word, tag] = _log_arrival(alpha[word - 1], steps[:, tag])
                 alpha[word, tag] += emissions[row, word, tag]
 
-        normalisers[row] = _log_sum(alpha[last] + end)
+        normalisers[row] = _log_arrival(alpha[last], end)
         marginals[row, last] = np.exp(alpha[last] + end - normalisers[row])
         for word in range(last, 0, -1):
             for tag in range(tags):
@@ -118,6 +120,10 @@ def best_sum(left: np.ndarray, right: np.ndarray) -> tuple[float, int]:
 
 
 @njit(cache=True)
-def _log_sum(scores: np.ndarray) -> float:
-    peak = scores.max()
-    return peak if peak == -np.inf else peak + np.log(np.exp(scores - peak).sum())
+def _log_arrival(scores: np.ndarray, steps: np.ndarray) -> float:
+    """The log of the sum of exp(`scores + steps`)."""
+    peak, total = best_sum(scores, steps)[0], 0.0
+    for index in range(len(scores)):
+        if scores[index] + steps[index] > peak - 40:
+            total += np.exp(scores[index] + steps[index] - peak)
+    return peak + np.log(total) if total else -np.inf

@@ -9,6 +9,9 @@ from torch import Tensor
 
 from relweave.nn.chain import forward_backward, viterbi
 
+RULED_OUT = -1e4
+"""The score of a tag that a word must not have."""
+
 
 class Legal(NamedTuple):
     """Which tags may start, follow each other (`[from, to]`) and end."""
@@ -39,6 +42,14 @@ class ConstrainedCRF(torchcrf.CRF):
         likelihoods = _LogLikelihood.apply(tags, lengths, emissions, *self._transitions())
         divisors = {"sum": 1, "mean": len(lengths), "token_mean": int(lengths.sum())}
         return likelihoods if reduction == "none" else likelihoods.sum() / divisors[reduction]
+
+    def agreeing(self, emissions: Tensor, right: Tensor, mask: Tensor) -> Tensor:
+        """The log probability, `[batch]`, that each word has a tag for which `right` is true."""
+        if (right.sum(2) == 1).all():
+            return self(emissions, right.byte().argmax(2), mask, reduction="none")
+        return _LogLikelihood.apply(
+            right, _lengths(emissions, mask), emissions, *self._transitions()
+        )
 
     def decode(self, emissions: Tensor, mask: Tensor | None = None) -> list[list[int]]:
         self._validate(emissions, mask=mask)
@@ -84,25 +95,20 @@ class Decoded(NamedTuple):
 
 
 class _LogLikelihood(torch.autograd.Function):
-    """The gradient of a log likelihood is the observed counts less the expected ones."""
+    """The gradient of a log likelihood is the observed counts less the expected ones.
+
+    `tags` is one path, `[batch, words]`, or a mask of the right tags, `[batch, words, tags]`.
+    """
 
     @staticmethod
     def forward(context: Any, tags: Tensor, lengths: np.ndarray, *scores: Tensor) -> Tensor:
-        emissions, start, steps, end = map(_array, scores)
-        posterior = forward_backward(emissions, lengths, start, steps, end)
-        path, rows = tags.cpu().numpy(), np.arange(len(lengths))
-        row, word = np.nonzero(np.arange(path.shape[1]) < lengths[:, None])
-        emitted = (row, word, path[row, word])
-        row, word = row[word > 0], word[word > 0]
-        stepped = (row, path[row, word - 1], path[row, word])
-        gold = start[path[:, 0]] + end[path[rows, lengths - 1]]
-        np.add.at(gold, emitted[0], emissions[emitted])
-        np.add.at(gold, row, steps[stepped[1:]])
-
-        by_word, by_step = -posterior.marginals, -posterior.step_counts
-        by_word[emitted] += 1
-        np.add.at(by_step, stepped, 1)
-        counts = (by_word, by_word[:, 0], by_step, by_word[rows, lengths - 1])
+        emissions, *transitions = map(_array, scores)
+        posterior = forward_backward(emissions, lengths, *transitions)
+        observe = _observe_path if tags.dim() == 2 else _observe_choices
+        gold, by_word, by_step = observe(tags.cpu().numpy(), emissions, lengths, *transitions)
+        by_word -= posterior.marginals
+        by_step -= posterior.step_counts
+        counts = (by_word, by_word[:, 0], by_step, by_word[np.arange(len(lengths)), lengths - 1])
         kind = (scores[1].device, scores[1].dtype)
         context.save_for_backward(*(torch.from_numpy(each).to(*kind) for each in counts))
         likelihoods = np.minimum(gold - posterior.normalisers, 0)  # Rounding can pass certainty.
@@ -113,6 +119,31 @@ class _LogLikelihood(torch.autograd.Function):
         by_word, *transitions = context.saved_tensors
         summed = (torch.tensordot(upstream, counts, dims=1) for counts in transitions)
         return None, None, by_word * upstream[:, None, None], *summed
+
+
+def _observe_path(
+    path: np.ndarray, emissions: np.ndarray, lengths: np.ndarray, *transitions: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The score of the gold, and its counts of each word's tags and of each step."""
+    start, steps, end = transitions
+    row, word = np.nonzero(np.arange(path.shape[1]) < lengths[:, None])
+    emitted = (row, word, path[row, word])
+    row, word = row[word > 0], word[word > 0]
+    stepped = (row, path[row, word - 1], path[row, word])
+    gold = start[path[:, 0]] + end[path[np.arange(len(lengths)), lengths - 1]]
+    np.add.at(gold, emitted[0], emissions[emitted])
+    np.add.at(gold, row, steps[stepped[1:]])
+    by_word, by_step = np.zeros_like(emissions), np.zeros((len(lengths), *steps.shape))
+    by_word[emitted] = 1
+    np.add.at(by_step, stepped, 1)
+    return gold, by_word, by_step
+
+
+def _observe_choices(
+    right: np.ndarray, emissions: np.ndarray, lengths: np.ndarray, *transitions: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    within = forward_backward(np.where(right, emissions, -np.inf), lengths, *transitions)
+    return within.normalisers, within.marginals, within.step_counts
 
 
 def _array(scores: Tensor) -> np.ndarray:

@@ -51,7 +51,13 @@ class Model(nn.Module, ABC):
     def load(cls, folder: Path, *, device: str = "auto", precision: str = "auto") -> Self:
         """The saved model, ready to predict."""
         place = choose_device(device)
-        dtype = choose_dtype(precision, place)
+        dtype, model = choose_dtype(precision, place), cls.restore(folder)
+        model.encoder.freeze(dtype)
+        return model.to(place).eval().requires_grad_(False)
+
+    @classmethod
+    def restore(cls, folder: Path) -> Self:
+        """The saved model, as training left it."""
         spec, weights = store.read_spec(folder), store.read_weights(folder)
         if (kind := spec.pop("kind", None)) != cls.kind:
             raise ModelError(f"{folder} holds a model of the kind '{kind}', not '{cls.kind}'.")
@@ -61,5 +67,4 @@ class Model(nn.Module, ABC):
             model = cls({**spec, "encoder": ENCODERS[encoder["kind"]].locate(encoder, folder)})
             borrowed = model.encoder.borrowed()
             model.load_state_dict({f"encoder.{k}": v for k, v in borrowed.items()} | weights)
-        model.encoder.freeze(dtype)
-        return model.to(place).eval().requires_grad_(False)
+        return model

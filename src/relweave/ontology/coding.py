@@ -13,9 +13,16 @@ log = logging.getLogger(__name__)
 
 
 def choose_mapping(
-    documents: Sequence[Document], ontology: Ontology, name: str | None = None
+    documents: Sequence[Document],
+    ontology: Ontology,
+    name: str | None = None,
+    *,
+    strict: bool = True,
 ) -> LabelMap | None:
-    """The mapping with this name, else the one that knows every label; None if none is needed."""
+    """The mapping with this name, else the one that knows every label; None if none is needed.
+
+    Labels that nothing accounts for are an error or, unless `strict`, left as they are.
+    """
     mentions = {mention.label for document in documents for mention in document.mentions}
     relations = {relation.label for document in documents for relation in document.relations}
 
@@ -35,6 +42,8 @@ def choose_mapping(
     if not missing:
         return None
     fitting = [key for key, mapping in ontology.mappings.items() if not unknown(mapping)]
+    if not fitting and not strict:
+        return None
     if len(fitting) != 1:
         raise InputError(
             f"The ontology lacks the labels {', '.join(missing)}, and "

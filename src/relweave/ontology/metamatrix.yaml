@@ -116,7 +116,7 @@ mappings:
       CommWith: communicates_with
       Apart: null
       HasAttrOf: null
-      IsSynOf: null
+      IsSynonymOf: null
   redocred:
     mentions:
       PER: agent

@@ -8,6 +8,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from relweave.example import Example
+from relweave.ontology import Ontology
 from relweave.relations.attributes import Attributes
 from relweave.relations.classes import Classes
 from relweave.relations.instances import Instances
@@ -21,6 +22,8 @@ class Classifier(nn.Module):
     """Whether `attributes` must hold the training words."""
     chunk_words = 32768
     """The `Instances.lengths` to classify at once."""
+    threshold = 0.0
+    """The least probability of a relation that is reported."""
 
     def __init__(
         self,
@@ -31,11 +34,12 @@ class Classifier(nn.Module):
         features: dict[str, str],
         pruning: list[str],
         input_width: int = 0,
+        ontology: Ontology | None = None,
     ) -> None:
         super().__init__()
         self.labels, self.features, self.pruning = labels, features, pruning
         self.input_width = input_width
-        self.classes = Classes(labels, symmetric)
+        self.classes = Classes(labels, symmetric, ontology)
         self.attributes = Attributes(attributes)
 
 
@@ -43,6 +47,12 @@ class FittedClassifier(Classifier, ABC):
     """One that reads no word vectors, and is fitted in one go. Its weights are buffers."""
 
     biases: Tensor  # [classes]
+
+    def training_pairs(self, examples: Sequence[Example]) -> tuple[Instances, np.ndarray]:
+        """The pairs whose class the corpus settles, and that class."""
+        instances = Instances.of(examples)
+        targets, settled = instances.settled(self.classes)
+        return instances.select(settled), targets[settled]
 
     @abstractmethod
     def fit(self, examples: Sequence[Example], seed: int) -> Spec:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn import global_max_pool
 
-from relweave.graphs.builder import build
+from relweave.graphs.builder import Graphs, build
 from relweave.graphs.families import ranges
 from relweave.graphs.forest import NONE
 from relweave.graphs.pruning import arguments_only, prune
@@ -16,6 +16,7 @@ from relweave.nn.device import Batch
 from relweave.nn.dropout import Dropout
 from relweave.nn.encoders.base import Sentences
 from relweave.nn.gnn import GraphEncoder
+from relweave.nn.transfer import Axes
 from relweave.relations.attributes import ABSENT
 from relweave.relations.base import Classifier
 from relweave.relations.instances import Instances
@@ -23,6 +24,9 @@ from relweave.relations.layouts import LAYOUTS, Shared
 
 DEPTHS = {"entity": 0, "unigram": 0, "bigram": 1, "trigram": 2}
 """The edges that a message travels, for each order of features."""
+_STEPS = np.array([1, 2, 3, 4, 6, 9, 14, 22])
+_PLACES = 2 * len(_STEPS) + 3
+"""Before, in and after an argument; then a phrase between the arguments, and one outside."""
 
 
 class GNNClassifier(Classifier):
@@ -40,19 +44,24 @@ class GNNClassifier(Classifier):
         width: int,
         head_width: int,
         dropout: float,
+        positions: bool = False,
+        threshold: float = 0,
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
-        self.layout = LAYOUTS[pairs]
+        self.layout, self.threshold = LAYOUTS[pairs], threshold
         self.chunk_words = self.layout.chunk_words
         self.reads_words = "word" in self.attributes.values
         self.dropout = Dropout(dropout)
         self.values = nn.Embedding(len(self.attributes), width, padding_idx=ABSENT)
         self.argument_tags = nn.Embedding(4, width)
         self.word = nn.Linear(self.input_width, width)
+        self.positions = nn.Embedding(2 * _PLACES, width) if positions else None
         with torch.no_grad():
             self.values.weight *= 0.2
             self.argument_tags.weight *= 0.2
+            if self.positions:
+                self.positions.weight *= 0.2
         self.graphs = nn.ModuleDict(
             {
                 name: GraphEncoder(
@@ -68,6 +77,9 @@ class GNNClassifier(Classifier):
             nn.Linear(head_width, len(self.classes)),
         )
 
+    def axes(self) -> Axes:
+        return {"values": (self.attributes.meanings,), "head.3": (self.classes.meanings,)}
+
     def prepare(self, instances: Instances, encode: Callable[[Sentences], Batch]) -> Batch:
         """The tensors of some pairs. If they need their own pass, its inputs are under `marked`."""
         layout = self.layout(
@@ -81,6 +93,7 @@ class GNNClassifier(Classifier):
             argument_slots=slots,
             argument_owners=owners,
             argument_sizes=ends - starts,
+            allowed=self.classes.allowed(instances.mentions, instances.pairs),
         )
         # Each word's part of speech and other attributes, and each phrase's label.
         tags, lexical = (
@@ -120,12 +133,15 @@ class GNNClassifier(Classifier):
                 x += entities.index_select(0, graphs["mention"])
                 x += tags.index_select(0, graphs["tag"])
                 x += self.argument_tags(graphs["argument"])
+                if self.positions:
+                    x += self.positions(graphs["places"]).sum(1)
                 x = encoder(x, graphs["edge_index"])
                 parts += [
                     x.index_select(0, graphs["heads"]),
                     global_max_pool(x, graphs["pair"], count),
                 ]
-            return self.head(torch.cat([part.view(count, -1) for part in parts], dim=1))
+            logits = self.head(torch.cat([part.view(count, -1) for part in parts], dim=1))
+            return logits.masked_fill(~batch["allowed"], -torch.inf)
 
     def _prepare_graphs(self, instances: Instances, subspace: str, layout: Shared) -> Batch:
         graphs = prune(build(instances.forest, instances.pairs, subspace), subspace, self.pruning)
@@ -133,6 +149,7 @@ class GNNClassifier(Classifier):
             graphs = arguments_only(graphs)
         tagged = graphs.argument * (graphs.word != NONE)
         return _tensors(
+            places=_places(graphs, instances.forest.mention_spans[instances.pairs]),
             edge_index=graphs.edge_index,
             pair=graphs.pair,
             slot=np.where(graphs.word == NONE, 0, layout.slots(graphs.pair, graphs.word) + 1),
@@ -141,6 +158,15 @@ class GNNClassifier(Classifier):
             argument=graphs.argument,
             heads=np.column_stack([np.flatnonzero(tagged & bit) for bit in (1, 2)]).ravel(),
         )
+
+
+def _places(graphs: Graphs, spans: np.ndarray) -> np.ndarray:
+    """`[nodes, 2]`: each word's distance from either argument, in steps that widen."""
+    word, (starts, ends) = graphs.word[:, None], spans[graphs.pair].transpose(2, 0, 1)
+    distances = word - word.clip(starts, ends - 1)
+    steps = np.searchsorted(_STEPS, abs(distances), side="right") * np.sign(distances)
+    phrases = _PLACES - 1 - graphs.enclosed[:, None]
+    return np.where(word == NONE, phrases, steps + len(_STEPS)) + np.array([0, _PLACES])
 
 
 def _tensors(**arrays: np.ndarray) -> Batch:

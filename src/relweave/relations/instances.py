@@ -83,9 +83,33 @@ class Instances:
         keys = zip(self.rows.tolist(), *self.local.T.tolist(), strict=True)
         return np.array([gold.get(key, NIL) for key in keys], dtype=np.int64)
 
-    def relations(self, classes: Classes, probabilities: np.ndarray) -> list[list[Relation]]:
-        """Each example's relations, from `[pairs, classes]` probabilities."""
+    def possible(self, classes: Classes) -> "Instances":
+        """Only the pairs for which the ontology allows a relation."""
+        return self.select(classes.allowed(self.mentions, self.pairs).sum(1) > 1)
+
+    def right(self, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's right classes, `[pairs, classes]`, and whether that rules any other out.
+
+        A pair without a relation may have any that its corpus does not cover.
+        """
+        targets, allowed = self.targets(classes), classes.allowed(self.mentions, self.pairs)
+        unstated = np.array([classes.unstated(example.covers) for example in self.examples])
+        stated = targets[:, None] == np.arange(len(classes))
+        right = np.where(targets[:, None] == NIL, unstated[self.rows], stated) & allowed
+        return right, right.any(1) & (right != allowed).any(1)
+
+    def settled(self, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's class, and whether it is the only right one out of several."""
+        right, telling = self.right(classes)
+        return right.argmax(1), telling & (right.sum(1) == 1)
+
+    def relations(
+        self, classes: Classes, probabilities: np.ndarray, threshold: float = 0
+    ) -> list[list[Relation]]:
+        """Each example's relations that the ontology allows, from `[pairs, classes]` shares."""
+        probabilities = probabilities * classes.allowed(self.mentions, self.pairs)
         best = probabilities.argmax(1)
+        best[probabilities.max(1) < threshold] = NIL
         found: list[list[Relation]] = [[] for _ in self.examples]
         for pair in np.flatnonzero(best != NIL).tolist():
             first, second = self.local[pair].tolist()

@@ -44,21 +44,24 @@ class LinearCells:
         self._paired = [
             [e for e in examples if e.has_pair] for examples in task.examples(documents)
         ]
-        self._instances = Instances.of([e for examples in self._paired for e in examples])
+        self._ontology = task.ontology
+        paired = [example for examples in self._paired for example in examples]
+        self._spec = task.classifier_spec(paired)
+        self._instances = Instances.of(paired)
         owners = np.repeat(np.arange(len(documents)), [len(each) for each in self._paired])
         self._owners = owners[self._instances.rows]
-        self._spec = task.classifier_spec(self._instances.examples)
         self._extract = features.Extraction(self._instances, Attributes(self._spec["attributes"]))
         self._matrices: dict[features.Block, Matrix] = {}
 
     def predict(self, kind: str, setting: Setting) -> dict[int, Document]:
         changes = {"kind": kind, "features": dict(setting.features), "pruning": setting.pruning}
-        classifier = store.build(LINEAR_CLASSIFIERS, self._spec | changes)
+        classifier = store.build(LINEAR_CLASSIFIERS, self._spec | changes, ontology=self._ontology)
         matrices = [self._matrix(block) for block in classifier.blocks]
-        targets = self._instances.targets(classifier.classes)
+        targets, settled = self._instances.settled(classifier.classes)
         probabilities = np.zeros((len(targets), len(classifier.classes)))
         for split in self._splits:
             train, held = (np.flatnonzero(np.isin(self._owners, side)) for side in split)
+            train = train[settled[train]]
             classifier.fit_matrices([m.rows(train) for m in matrices], targets[train], self._seed)
             probabilities[held] = classifier.classify([matrix.rows(held) for matrix in matrices])
 

@@ -23,7 +23,7 @@ from relweave.training.run import write_config
 
 log = logging.getLogger(__name__)
 
-_SPARSE_KEYS = ("seed", "attributes", "syntax", "classifier")
+_SPARSE_KEYS = ("seed", "ontology", "attributes", "syntax", "classifier")
 _NETWORK_KEYS = (*_SPARSE_KEYS, "encoder", "gnn", "pairs", "trainer")
 
 
@@ -33,7 +33,7 @@ def run_study(config: Config) -> Path:
     is_linear = kinds != ["gnn"]
     folder = Path(str(config["out"])).expanduser()
     journal = Journal(folder, overwrite=config["overwrite"])
-    config, corpus = corpora.load(config)
+    config, corpus, ontology = corpora.load(config)
     documents = corpus.train + corpus.dev
     if config["folds"]:
         splits = make_folds(len(documents), config["folds"])
@@ -45,7 +45,7 @@ def run_study(config: Config) -> Path:
     settings["classifier"] = {k: v for k, v in config["classifier"].items() if k != "kind"}
     journal.begin(_digest(documents, splits, config["data"]), kinds, settings)
 
-    task = Extraction(config)
+    task = Extraction(config, ontology)
     prefix = config["data"]["measure"].removesuffix("f1")
 
     @cache

@@ -14,13 +14,26 @@ from relweave.relations.classifiers import CLASSIFIERS
 from relweave.relations.gnn import DEPTHS
 from relweave.relations.layouts import LAYOUTS
 from relweave.relations.sparse.features import ORDERS
-from relweave.training.loop import PRECISIONS
+from relweave.training.schedule import PRECISIONS
 
 Config = dict[str, Any]
 """The composed settings of `conf/`, as plain values."""
 Rule = tuple[str, Callable[[Any], bool]]
 
 TASKS = ("joint", "entities", "relations", "syntax")
+INHERITED = (
+    "encoder",
+    "tagger",
+    "classifier",
+    "graphs",
+    "features",
+    "pruning",
+    "attributes",
+    "gnn",
+    "pairs",
+    "syntax",
+)
+"""What a model given as `init` settles, but for `encoder.learning_rate`."""
 
 
 def _whole(least: int) -> Rule:
@@ -39,10 +52,16 @@ _NAMES: Rule = ("a list, as in [a,b]", lambda v: type(v) is list and {*map(type,
 # A rule applies to a whole key or, failing that, to every key that ends in its name.
 _RULES: dict[str, Rule] = {
     **dict.fromkeys(("width", "word_width", "character_width", "label_width"), _whole(4)),
-    **dict.fromkeys(("head_width", "batch_size", "encoder.layers"), _whole(1)),
+    **dict.fromkeys(("head_width", "encoder.layers"), _whole(1)),
     **dict.fromkeys(("learning_rate", "weight_decay"), _RATE),
     **dict.fromkeys(("dropout", "word_dropout", "warmup", "dev_share", "entity_share"), _SHARE),
     **dict.fromkeys(("overwrite", "score_test", "train_on_dev", "subtypes", "attributes"), _SWITCH),
+    **dict.fromkeys(("ontology", "init", "mapping"), _or_null(_NAME)),
+    **dict.fromkeys(("levels", "iterations"), _whole(1)),
+    **dict.fromkeys(("l1", "l2"), _RATE),
+    **dict.fromkeys(("positions", "resume"), _SWITCH),
+    "threshold": _SHARE,
+    "covers": _or_null(_NAMES),
     **dict.fromkeys(("pruning", "graphs", "symmetric", "without_genres", "classifiers"), _NAMES),
     **dict.fromkeys(("root", "train", "dev", "test", "format", "model"), _or_null(_NAME)),
     **dict.fromkeys(("out", "name", "language", "accelerator"), _NAME),
@@ -60,7 +79,7 @@ _RULES: dict[str, Rule] = {
     "sources": _or_null(_NAMES),
     "study.name": ("feature_space, or null", lambda value: value in (None, "feature_space")),
     "window": _whole(16),
-    "max_epochs": _or_null(_whole(1)),
+    **dict.fromkeys(("max_epochs", "batch_size"), _or_null(_whole(1))),
     "devices": ("1: a run uses one device", lambda value: value in (1, "auto")),
 }
 _CHOICES: dict[str, Collection[str]] = {
@@ -87,6 +106,10 @@ def check(config: Config) -> None:
         require_choice("task", config["task"], TASKS)
     choose_device(config["trainer"]["accelerator"])
     _check_graphs(config)
+    if config["init"] and (config["task"] == "syntax" or config["study"]["name"]):
+        raise ConfigError("init is for one extraction model, not for a parser or a study.")
+    if config["data"]["mapping"] and not (config["ontology"] or config["init"]):
+        raise ConfigError("data.mapping names one of an ontology's mappings. Give ontology=NAME.")
     if config["data"]["name"] == "files" and config["data"]["train"] is None:
         raise ConfigError("data=files needs data.train=PATH, a file or a folder.")
     if config["data"].get("root", "") is None:
@@ -97,6 +120,8 @@ def check(config: Config) -> None:
 
 def _check_graphs(config: Config) -> None:
     graphs, kind = config["graphs"], config["classifier"]["kind"]
+    if config["syntax"]["kind"] == "none" and not {*graphs} <= {"seq"}:
+        raise ConfigError("syntax=none gives no trees. Choose graphs=seq or graphs=none.")
     if kind == "tree_kernel":
         if "syn" not in graphs:
             raise ConfigError("The tree kernel reads the constituency tree. Choose graphs=syn.")

@@ -1,31 +1,90 @@
 """A run's corpus: its splits, and the task that it is annotated for."""
 
 import logging
+import re
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from relweave import store
 from relweave.corpora.ace import read_ace
 from relweave.corpora.named import Corpus, from_files, load_bbn, load_corpus
 from relweave.corpora.semeval import NOMINAL
-from relweave.document import Document
-from relweave.errors import InputError
+from relweave.document import Covers, Document
+from relweave.errors import InputError, require_choice
+from relweave.graphs.builder import SUBSPACES
+from relweave.ontology import Ontology, load_ontology
+from relweave.ontology.coding import choose_mapping, code
+from relweave.ontology.reading import from_values
+from relweave.store import Spec
 from relweave.syntax import Syntax
-from relweave.training.config import Config
+from relweave.training.config import Config, check
 
 log = logging.getLogger(__name__)
 
 
-def load(config: Config) -> tuple[Config, Corpus]:
-    """The settings with their task filled in, and the splits that they ask for.
+def load(config: Config) -> tuple[Config, Corpus, Ontology | None]:
+    """The settings with their task filled in, and the splits and the ontology that they ask for.
 
     Dev is never taken from test. With `folds`, train and dev are pooled and test is left alone.
     """
     corpus = _splits(config["data"] | ({"train_on_dev": True} if config["folds"] else {}))
     if config["folds"]:
         corpus = Corpus(corpus.train)
+    ontology = None if config["ontology"] is None else load_ontology(str(config["ontology"]))
+    old = None if config["init"] is None else store.read_spec(store.find(str(config["init"])))
+    corpus = _coded(corpus, config["data"], ontology, old)
     task = _choose_task(corpus.train, config["task"])
+    if old and config["task"] is None and task != "relations" and old.get("classifier"):
+        task = "joint"  # Its relations are kept, even if the new documents have none.
     sizes = (len(corpus.train), len(corpus.dev), len(corpus.test))
     log.info("Task %s, on %d train, %d dev and %d test documents", task, *sizes)
-    return config | {"task": task}, corpus
+    return _with_possible_graphs(config | {"task": task}), corpus, ontology
+
+
+def _with_possible_graphs(config: Config) -> Config:
+    """For a language without a parser, all the graphs that there are is the sequence."""
+    unparsed = config["syntax"] == {"kind": "builtin", "model": None} and not config["init"]
+    if (
+        unparsed
+        and str(config["data"]["language"]).lower() != "en"
+        and config["task"] in ("joint", "relations")
+        and config["graphs"] == list(SUBSPACES)
+        and not config["study"]["name"]
+    ):
+        log.warning(
+            "The built-in parser is for English, so this run has graphs=seq. For the two trees, "
+            "choose syntax=given, syntax=spacy with syntax.model=PIPELINE, or a parser of your own."
+        )
+        check(config := config | {"graphs": ["seq"]})
+    return config
+
+
+def _coded(corpus: Corpus, data: Config, ontology: Ontology | None, old: Spec | None) -> Corpus:
+    """The corpus with the ontology's labels, and with each document saying which it covers."""
+    splits = [corpus.train, corpus.dev, corpus.test]
+    if in_force := ontology or (
+        from_values(old["ontology"]) if old and old.get("ontology") else None
+    ):
+        everything = [document for split in splits for document in split]
+        mapping = choose_mapping(everything, in_force, data["mapping"], strict=bool(ontology))
+        coded = iter(code(everything, in_force, mapping))
+        splits = [list(islice(coded, len(split))) for split in splits]
+    mentions = sorted({mention.label for document in splits[0] for mention in document.mentions})
+    relations = sorted({each.label for document in splits[0] for each in document.relations})
+    covers = Covers(mentions, relations) if old else None
+    if (stated := data["covers"]) is not None:
+        known = [
+            *mentions,
+            *relations,
+            *([*in_force.classes, *in_force.relations] if in_force else []),
+        ]
+        for label in stated:
+            require_choice("data.covers", re.sub(":(un)?named$", "", label), dict.fromkeys(known))
+        covers = Covers(
+            stated, [label for label in stated if label.partition(":")[0] not in mentions]
+        )
+    return Corpus(*([replace(d, covers=d.covers or covers) for d in split] for split in splits))
 
 
 def _splits(data: Config) -> Corpus:

@@ -7,13 +7,16 @@ from pathlib import Path
 from statistics import fmean
 
 from relweave.coverage import Abilities, describe, unrepresentable
-from relweave.document import Document
+from relweave.document import Covers, Document
+from relweave.entities.crfsuite import CRFSuiteTagger
 from relweave.entities.taggers import TAGGERS
-from relweave.errors import InputError, located, require_choice
+from relweave.errors import ConfigError, InputError, located, require_choice
 from relweave.example import Example, Placed
 from relweave.extractor import Extractor
+from relweave.ontology import Ontology
+from relweave.ontology.reading import to_values
 from relweave.parser.cache import Cached
-from relweave.parser.sources import SOURCES
+from relweave.parser.sources import SOURCES, Source
 from relweave.pipeline import SYNTAX_FOLDER, Pipeline
 from relweave.relations.attributes import Attributes
 from relweave.relations.base import FittedClassifier
@@ -28,12 +31,15 @@ log = logging.getLogger(__name__)
 
 
 class Extraction(Task[Extractor]):
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, ontology: Ontology | None = None) -> None:
         super().__init__(config)
+        self.ontology = ontology
+        self.symmetric = sorted(
+            {*config["data"]["symmetric"], *(ontology.symmetric if ontology else ())}
+        )
         self.tags, self.relates = config["task"] != "relations", config["task"] != "entities"
-        self.syntax_kind = self._syntax_kind()
-        source, path = SOURCES[self.syntax_kind], config["syntax"].get("model")
-        self.syntax = Cached(source(path, language=self.language, **self.running))
+        self.syntax_kind, source = self._source()
+        self.syntax = Cached(source)
 
     def prepare(
         self, learnt: list[Document], scored: list[Document], unseen: list[Document]
@@ -45,20 +51,27 @@ class Extraction(Task[Extractor]):
                     self._require_trees(document)
         entities = {mention.label for document in learnt for mention in document.mentions}
         relations = {relation.label for document in learnt for relation in document.relations}
-        symmetric = self.config["data"]["symmetric"]
-        for label in symmetric if self.relates else ():
+        for label in self.config["data"]["symmetric"] if self.relates else ():
             require_choice("data.symmetric", label, sorted(relations))
         able = Abilities(
-            entities if self.tags else None, relations if self.relates else None, symmetric
+            entities if self.tags else None,
+            relations if self.relates else None,
+            self.symmetric,
+            self.config["tagger"]["levels"],
+            self.ontology,
         )
         if lost := unrepresentable(able, self.segmenter, learnt):
             log.warning("In the training data, out of the model's reach: %s", describe(lost))
         self.examples(learnt)
-        self.syntax([e for each in scored for e in self.segmenter(each, annotated=not self.tags)])
+        if self.syntax_kind != "none":
+            self.syntax([e for d in scored for e in self.segmenter(d, annotated=not self.tags)])
 
     def examples(self, documents: Sequence[Document]) -> list[list[Example]]:
         """Each document's annotated sentences; those with a pair are parsed."""
         grouped = [self.segmenter(document, annotated=True) for document in documents]
+        for document, examples in zip(documents, grouped, strict=True):
+            for example in examples:
+                example.covers = document.covers or Covers()
         paired = [example for examples in grouped for example in examples if example.has_pair]
         for example, syntax in zip(paired, self.syntax(paired), strict=True):
             example.syntax = syntax
@@ -75,7 +88,7 @@ class Extraction(Task[Extractor]):
         used = [name for name, is_used in config["attributes"].items() if is_used]
         spec = config["classifier"] | {
             "labels": labels,
-            "symmetric": config["data"]["symmetric"],
+            "symmetric": self.symmetric,
             "attributes": Attributes.survey(paired, used, words=kind.lists_words),
             "features": {name: config["features"][name] for name in config["graphs"]},
             "pruning": config["pruning"],
@@ -83,18 +96,17 @@ class Extraction(Task[Extractor]):
         if issubclass(kind, FittedClassifier):
             return spec
         network = {"layer": gnn["kind"], "layers": gnn["layers"], "width": gnn["width"]}
-        return spec | network | {"pairs": config["pairs"]}
+        return spec | network | {"pairs": config["pairs"], "positions": gnn["positions"]}
 
     def predict(self, model: Extractor, documents: Sequence[Document]) -> list[Document]:
         return list(Pipeline(model, self.syntax, self.segmenter).pipe(documents))
 
     def score(self, gold: Sequence[Document], predicted: Sequence[Document]) -> Metrics:
-        symmetric = self.config["data"]["symmetric"]
-        return score_extraction(gold, predicted, task=self.config["task"], symmetric=symmetric)
+        return score_extraction(gold, predicted, task=self.config["task"], symmetric=self.symmetric)
 
     def headline(self, metrics: Metrics) -> float:
         measure = self.config["data"]["measure"]
-        return fmean(metrics[name][measure] for name in ("entity", "relation") if name in metrics)
+        return fmean([metrics[n][measure] for n in ("entity", "relation") if n in metrics] or [0])
 
     def save(self, model: Extractor, folder: Path) -> None:
         super().save(model, folder)
@@ -106,21 +118,43 @@ class Extraction(Task[Extractor]):
     def _start(self, documents: list[Document]) -> tuple[Extractor, list[Example]]:
         everything = [example for examples in self.examples(documents) for example in examples]
         paired = [example for example in everything if example.has_pair]
-        examples, tagger = everything if self.tags else paired, self.config["tagger"]
-        fitted = issubclass(CLASSIFIERS[self.config["classifier"]["kind"]], FittedClassifier)
-        encodes = self.tags or not fitted
+        tagger = self._tagger_spec(everything) if self.tags else None
+        classifier = self.classifier_spec(paired) if self.relates else None
+        tags_vectors = tagger and TAGGERS[tagger["kind"]].reads_vectors
+        examples = everything if tags_vectors else paired
+        encodes = tags_vectors or (classifier and classifier["kind"] == "gnn")
         model = Extractor(
             {
                 "language": self.language,
                 "syntax": self.syntax_kind,
-                "classifier": self.classifier_spec(paired) if self.relates else None,
-                "tagger": tagger | TAGGERS[tagger["kind"]].survey(examples) if self.tags else None,
+                "ontology": self.ontology and to_values(self.ontology),
+                "classifier": classifier,
+                "tagger": tagger,
                 "encoder": self._encoder_spec(examples) if encodes else {"kind": "none"},
             }
         )
         if isinstance(model.classifier, FittedClassifier):
             model.spec["classifier"] |= model.classifier.fit(paired, self.config["seed"])
+        if isinstance(model.tagger, CRFSuiteTagger):
+            model.spec["tagger"] |= model.tagger.fit(everything)
         return model, examples
+
+    def _tagger_spec(self, examples: Sequence[Example]) -> Spec:
+        settings = self.config["tagger"]
+        spec = settings | TAGGERS[settings["kind"]].survey(examples, settings["levels"])
+        if not spec["kinds"]:
+            raise InputError("No training mention has a label that its corpus covers.")
+        covered = (each.covers.mention(*kind) for each in examples for kind in spec["kinds"])
+        if not TAGGERS[spec["kind"]].takes_partial_labels and not all(covered):
+            raise ConfigError(
+                f"tagger={spec['kind']} cannot learn from a partly labelled corpus. Choose from: "
+                f"{', '.join(name for name, each in TAGGERS.items() if each.takes_partial_labels)}."
+            )
+        return spec
+
+    def _source(self) -> tuple[str, Source]:
+        kind, path = self._syntax_kind(), self.config["syntax"].get("model")
+        return kind, SOURCES[kind](path, language=self.language, **self.running)
 
     def _syntax_kind(self) -> str:
         syntax, graphs = self.config["syntax"], self.config["graphs"]

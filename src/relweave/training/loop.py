@@ -6,8 +6,8 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
 
 import lightning
 import torch
@@ -18,50 +18,22 @@ from torch.utils.data import DataLoader
 from relweave.errors import ModelError
 from relweave.example import Example
 from relweave.nn.batching import ShuffledBuckets
-from relweave.nn.device import Batch, choose_device, choose_dtype
+from relweave.nn.device import Batch, choose_device
 from relweave.nn.model import Model
+from relweave.training.checkpoints import Checkpoint
+from relweave.training.schedule import Schedule
 
 log = logging.getLogger(__name__)
 
-PRECISIONS = {
-    "auto": "auto",
-    "fp32": "32-true",
-    "32": "32-true",
-    "32-true": "32-true",
-    "bf16": "bf16-mixed",
-    "bf16-mixed": "bf16-mixed",
-    "fp16": "16-mixed",
-    "16": "16-mixed",
-    "16-mixed": "16-mixed",
-}
 _WORDS_PER_SENTENCE = 128
 """A batch of longer sentences has fewer of them, which bounds its memory."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Schedule:
-    """AdamW, with rates that rise for the share `warmup` of the steps and then fall to zero."""
+class DevScore(NamedTuple):
+    """A later epoch that is within `tie` of the best so far is preferred to it."""
 
-    max_epochs: int | None
-    batch_size: int
-    learning_rate: float
-    encoder_learning_rate: float
-    weight_decay: float
-    warmup: float
-    gradient_clip: float
-    accelerator: str
-    precision: str | int
-    seed: int
-
-    def epochs(self, steps_per_epoch: int) -> int:
-        """As given, or enough for some 1,500 steps, but from 3 to 20."""
-        return self.max_epochs or min(20, max(3, math.ceil(1500 / steps_per_epoch)))
-
-    def lightning_precision(self) -> Any:
-        if self.precision != "auto":
-            return PRECISIONS[str(self.precision)]
-        native = choose_dtype("auto", choose_device(self.accelerator)) == torch.bfloat16
-        return "bf16-mixed" if native else "32-true"
+    value: float
+    tie: float
 
 
 @dataclass
@@ -76,23 +48,28 @@ def fit(
     model: Model,
     examples: Sequence[Example],
     schedule: Schedule,
-    score_dev: Callable[[], float] | None,
+    score_dev: Callable[[], DevScore] | None,
+    checkpoint: Checkpoint | None = None,
 ) -> History:
     """Train `model` in place. Without `score_dev`, the last epoch's weights stay."""
+    sentences = schedule.sentences(len(examples))
     sampler = ShuffledBuckets(
         [len(example.words) for example in examples],
-        words=schedule.batch_size * _WORDS_PER_SENTENCE,
-        sentences=schedule.batch_size,
+        words=sentences * _WORDS_PER_SENTENCE,
+        sentences=sentences,
         seed=schedule.seed,
     )
     loader: DataLoader[Example] = DataLoader(
         examples,  # type: ignore[arg-type]
         batch_sampler=sampler,
         collate_fn=model.collate,
+        generator=torch.Generator(),  # Its own, so that a resumed run draws the same numbers.
     )
     device = choose_device(schedule.accelerator)
     epochs = schedule.epochs(len(sampler))
-    learner = _Learner(model, schedule, epochs * len(sampler), score_dev)
+    learner = _Learner(model, schedule, epochs, len(sampler), score_dev, checkpoint)
+    for _ in learner.history.epochs:
+        list(sampler)
     for name in ("lightning.pytorch", "lightning.fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
     with warnings.catch_warnings():
@@ -101,7 +78,7 @@ def fit(
             accelerator=device.type,
             devices=[device.index] if device.index else 1,
             precision=schedule.lightning_precision(),
-            max_epochs=epochs,
+            max_epochs=epochs - len(learner.history.epochs),
             callbacks=[_ProgressBar(refresh_rate=int(sys.stderr.isatty()))],
             logger=False,
             enable_checkpointing=False,
@@ -121,16 +98,30 @@ class _ProgressBar(TQDMProgressBar):
 
 class _Learner(lightning.LightningModule):
     def __init__(
-        self, model: Model, schedule: Schedule, steps: int, score_dev: Callable[[], float] | None
+        self,
+        model: Model,
+        schedule: Schedule,
+        epochs: int,
+        epoch_steps: int,
+        score_dev: Callable[[], DevScore] | None,
+        checkpoint: Checkpoint | None,
     ) -> None:
         super().__init__()
-        self.model, self.schedule, self.steps, self.score_dev = model, schedule, steps, score_dev
+        self.model, self.schedule, self.score_dev = model, schedule, score_dev
+        self.epochs, self.steps, self.checkpoint = epochs, epochs * epoch_steps, checkpoint
         self.history = History()
         self.best_weights: dict[str, Tensor] = {}
         self._trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
         self._losses: list[float] = []
-        self._best_score = -math.inf
         self._started = 0.0
+        self._resumed = checkpoint.read() if checkpoint else None
+        if self._resumed:
+            model.load_state_dict(self._resumed["weights"], strict=False)
+            self.history, self.best_weights = (
+                History(**self._resumed["history"]),
+                self._resumed["best"],
+            )
+            log.info("Resuming after epoch %d of %d", len(self.history.epochs), epochs)
 
     def configure_optimizers(self) -> Any:
         schedule = self.schedule
@@ -149,6 +140,11 @@ class _Learner(lightning.LightningModule):
             optimizer,
             lambda step: min((step + 1) / rise, (self.steps - step) / max(1.0, self.steps - rise)),
         )
+        if self._resumed:
+            optimizer.load_state_dict(self._resumed["optimizer"])
+            rates.load_state_dict(self._resumed["rates"])
+            torch.set_rng_state(self._resumed["random"])
+        self._states = {"optimizer": optimizer.state_dict, "rates": rates.state_dict}
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": rates, "interval": "step"}}
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
@@ -166,14 +162,14 @@ class _Learner(lightning.LightningModule):
         self._losses.append(loss.item())
         if not math.isfinite(self._losses[-1]):
             raise ModelError(
-                f"The loss became {self._losses[-1]} in epoch {self.current_epoch + 1}, step "
+                f"The loss became {self._losses[-1]} in epoch {len(self.history.epochs) + 1}, step "
                 f"{index + 1}. Lower encoder.learning_rate and trainer.learning_rate, or set "
                 "trainer.precision=fp32."
             )
         return loss
 
     def on_train_epoch_end(self) -> None:
-        epoch = self.current_epoch + 1
+        epoch = len(self.history.epochs) + 1
         record = {
             "loss": sum(self._losses) / len(self._losses),
             "seconds": time.perf_counter() - self._started,
@@ -181,13 +177,23 @@ class _Learner(lightning.LightningModule):
         if self.score_dev:
             self.model.eval()
             with self.trainer.precision_plugin.val_step_context():
-                record["dev"] = self.score_dev()
+                record["dev"], tie = self.score_dev()
             self.model.train()
-        if not self.score_dev or record["dev"] >= self._best_score:
-            self.history.kept_epoch = epoch
-            if self.score_dev:
-                self._best_score = record["dev"]
+            if all(record["dev"] >= earlier["dev"] - tie for earlier in self.history.epochs):
+                self.history.kept_epoch = epoch
                 self.best_weights = {n: p.detach().cpu().clone() for n, p in self._trained.items()}
+        else:
+            self.history.kept_epoch = epoch
         self.history.epochs.append(record)
+        if self.checkpoint:
+            self.checkpoint.write(
+                {
+                    "weights": {name: weight.detach() for name, weight in self._trained.items()},
+                    "best": self.best_weights,
+                    "history": asdict(self.history),
+                    "random": torch.get_rng_state(),
+                    **{name: state() for name, state in self._states.items()},
+                }
+            )
         shown = ", ".join(f"{name} {value:.3f}" for name, value in record.items())
-        log.info("Epoch %d of %d: %s", epoch, self.trainer.max_epochs, shown)
+        log.info("Epoch %d of %d: %s", epoch, self.epochs, shown)

@@ -1,6 +1,7 @@
 """One training run, from its settings to its folder."""
 
 import json
+import logging
 import tempfile
 import time
 from dataclasses import asdict, dataclass
@@ -10,16 +11,21 @@ from typing import Any
 import yaml
 
 from relweave.corpora.jsonl import write_documents
+from relweave.corpora.reading import read
 from relweave.document import Document
 from relweave.errors import ConfigError
-from relweave.files import replacing, writing
+from relweave.files import read_text, replacing, writing
 from relweave.scoring.counts import Metrics
+from relweave.training import checkpoints
 from relweave.training import corpus as corpora
-from relweave.training.config import Config, check
+from relweave.training.adaptation import Adaptation
+from relweave.training.config import INHERITED, Config, check
 from relweave.training.extraction import Extraction
 from relweave.training.folds import cross_validate, make_folds
 from relweave.training.parsing import Parsing
 from relweave.training.task import Task
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -30,14 +36,27 @@ class Run:
 
 
 def train(config: Config) -> Run:
-    """Train, save, and score the saved model. Nothing is written until training has succeeded."""
+    """Train, save, and score the saved model. Until then, only checkpoints are written."""
     check(config)
     folder = Path(str(config["out"])).expanduser()
-    claim(folder, overwrite=config["overwrite"])
-    config, corpus = corpora.load(config)
+    unfinished = config["resume"] and (folder / checkpoints.FOLDER).is_dir()
+    if config["resume"] and not unfinished and (folder / "metrics.json").is_file():
+        log.info("The run in %s has already finished.", folder)
+        return Run(
+            folder,
+            json.loads(read_text(folder / "metrics.json")),
+            read(folder / "predictions.jsonl"),
+        )
+    claim(folder, overwrite=config["overwrite"] or unfinished)
+    config, corpus, ontology = corpora.load(config)
     splits = make_folds(len(corpus.train), config["folds"]) if config["folds"] else None
-    task: Task[Any] = (Parsing if config["task"] == "syntax" else Extraction)(config)
+    task: Task[Any]
+    if config["task"] == "syntax":
+        task = Parsing(config)
+    else:
+        task = (Extraction if config["init"] is None else Adaptation)(config, ontology)
     task.prepare(corpus.train, corpus.train if splits else corpus.dev, corpus.test)
+    task.checkpoints = checkpoints.Checkpoints(folder, config, corpus.train + corpus.dev)
 
     metrics: Metrics = {}
     predictions: list[Document] = []
@@ -47,7 +66,8 @@ def train(config: Config) -> Run:
     model, history = task.train(corpus.train, corpus.dev)
     training = asdict(history) | {"seconds": time.perf_counter() - started}
 
-    if not config["overwrite"] and (folder / "model").exists():  # Another run got there first.
+    if not (config["overwrite"] or unfinished) and (folder / "model").exists():
+        # Another run got there first.
         folder = Path(tempfile.mkdtemp(prefix=f"{folder.name}-", dir=folder.parent))
     with replacing(folder / "model") as draft:
         task.save(model, draft)
@@ -63,10 +83,14 @@ def train(config: Config) -> Run:
         write_documents(predictions, stream)
     with writing(folder / "metrics.json") as stream:
         stream.write(json.dumps(metrics | {"training": training}, indent=2) + "\n")
+    task.checkpoints.clear()
     return Run(folder, metrics, predictions)
 
 
 def write_config(config: Config, path: Path) -> None:
+    if config["init"] is not None:
+        rate = {"encoder": {"learning_rate": config["encoder"]["learning_rate"]}}
+        config = {key: value for key, value in config.items() if key not in INHERITED} | rate
     with writing(path) as stream:
         yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
 
@@ -74,9 +98,10 @@ def write_config(config: Config, path: Path) -> None:
 def claim(folder: Path, *, overwrite: bool) -> None:
     """Refuse now a folder that could not, or must not, be written after training."""
     if folder.is_dir() and any(folder.iterdir()) and not overwrite:
+        resumable = ", add resume=true to go on with it" * (folder / checkpoints.FOLDER).is_dir()
         raise ConfigError(
-            f"{folder} already exists. Choose another out=FOLDER, or add overwrite=true to "
-            "replace the run in it."
+            f"{folder} already exists. Choose another out=FOLDER{resumable}, or add "
+            "overwrite=true to replace the run in it."
         )
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     try:

@@ -14,10 +14,14 @@ from relweave.nn.model import Model
 from relweave.scoring.counts import Metrics
 from relweave.segmentation import Segmenter
 from relweave.store import Spec
+from relweave.training.checkpoints import Checkpoints
 from relweave.training.config import Config
-from relweave.training.loop import History, Schedule, fit
+from relweave.training.loop import DevScore, History, fit
+from relweave.training.schedule import Schedule
 
 Trained = TypeVar("Trained", bound=Model)
+_TIE_ITEMS = 3
+"""Dev scores that differ by fewer gold items are a tie. On a small dev split that is chance."""
 
 
 class Task(ABC, Generic[Trained]):
@@ -25,6 +29,7 @@ class Task(ABC, Generic[Trained]):
 
     def __init__(self, config: Config) -> None:
         self.config = config
+        self.checkpoints: Checkpoints | None = None
         self.language = str(config["data"]["language"]).lower()
         self.segmenter = Segmenter(self.language)
         # How the saved model is run: as `relweave.load` would, unless fp32 was asked for.
@@ -40,12 +45,25 @@ class Task(ABC, Generic[Trained]):
             return model.eval(), History()
         settings = {key: value for key, value in self.config["trainer"].items() if key != "devices"}
         rate, seed = self.config["encoder"]["learning_rate"], self.config["seed"]
-        schedule = Schedule(**settings, encoder_learning_rate=rate, seed=seed)
+        schedule = Schedule(
+            **settings,
+            encoder_learning_rate=rate,
+            seed=seed,
+            from_scratch=self.config["init"] is None,
+        )
 
-        def score_dev() -> float:
-            return self.headline(self.score(dev, self.predict(model, dev)))
+        def score_dev() -> DevScore:
+            metrics = self.score(dev, self.predict(model, dev))
+            fewest = min((each["gold"] for each in metrics.values() if each["gold"]), default=1)
+            return DevScore(self.headline(metrics), min(100 * _TIE_ITEMS / fewest, 10))
 
-        return model, fit(model, examples, schedule, score_dev if dev else None)
+        return model, fit(
+            model,
+            examples,
+            schedule,
+            score_dev if dev else None,
+            self.checkpoints and self.checkpoints.next(),
+        )
 
     def save(self, model: Trained, folder: Path) -> None:
         # An adapter is for passing around, and loses nothing measurable at half the size.

@@ -64,7 +64,7 @@ class TreeKernelClassifier(FittedClassifier):
     def fit(self, examples: Sequence[Example], seed: int) -> Spec:
         from sklearn.svm import SVC
 
-        instances = Instances.of(examples)
+        instances, targets = self.training_pairs(examples)
         if len(instances) > MOST_PAIRS:
             raise ConfigError(
                 f"The tree kernel trains on at most {MOST_PAIRS} pairs, and there are "
@@ -81,7 +81,6 @@ class TreeKernelClassifier(FittedClassifier):
                 machine.support_, machine.dual_coef_[0], len(gram)
             ), machine.intercept_[0]
 
-        targets = instances.targets(self.classes)
         weights, biases = fit_each(
             fit_one, targets, classes=len(self.classes), size=len(gram), backend="threading"
         )

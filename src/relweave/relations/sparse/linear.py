@@ -57,8 +57,8 @@ class LinearClassifier(FittedClassifier):
         self.biases = torch.nn.Buffer(torch.zeros(len(self.classes)))
 
     def fit(self, examples: Sequence[Example], seed: int) -> Spec:
-        instances = Instances.of(examples)
-        self.fit_matrices(self.matrices(instances), instances.targets(self.classes), seed)
+        instances, targets = self.training_pairs(examples)
+        self.fit_matrices(self.matrices(instances), targets, seed)
         for block, keys in zip(self.blocks, self._by_block(self.keys), strict=True):
             if block.order == "productions":
                 spelt = Extraction(instances, self.attributes).productions(block)

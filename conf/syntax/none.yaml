@@ -1,0 +1,2 @@
+# No trees: for graphs=seq, whose graph is then cut from the whole sentence.
+kind: none

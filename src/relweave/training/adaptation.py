@@ -1,0 +1,204 @@
+"""`init=MODEL`: training that starts from a saved model, whose labels may change."""
+
+import logging
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from relweave import store
+from relweave.document import Document, Mention, Relation
+from relweave.entities.neural import CRFTagger
+from relweave.errors import ConfigError
+from relweave.example import Example
+from relweave.extractor import Extractor
+from relweave.nn.transfer import transfer
+from relweave.ontology import Ontology
+from relweave.ontology.model import RelationType
+from relweave.parser.sources import Source
+from relweave.pipeline import Pipeline
+from relweave.relations.gnn import GNNClassifier
+from relweave.store import Spec
+from relweave.training.config import Config
+from relweave.training.extraction import Extraction
+
+log = logging.getLogger(__name__)
+
+
+class Adaptation(Extraction):
+    """The new model has the old one's parts, and its labels less those that the ontology drops.
+
+    What the new documents do not cover, the old model labels for them, so that it is not forgotten.
+    """
+
+    def __init__(self, config: Config, ontology: Ontology | None) -> None:
+        self._folder = store.find(str(config["init"]))
+        self._old = Extractor.restore(self._folder)
+        parts = (self._old.tagger, self._old.classifier)
+        if not all(isinstance(part, CRFTagger | GNNClassifier | None) for part in parts):
+            raise ConfigError("init needs a neural model. The sparse ones are always fitted anew.")
+        if (language := self._old.spec["language"]) != str(config["data"]["language"]).lower():
+            raise ConfigError(f"init={config['init']} needs data.language={language}.")
+        super().__init__(config, ontology or self._old.ontology)
+        self._is_stated = ontology is not None
+        self._renamed = ontology.renamed if ontology else {}
+        self._like: dict[str, str] = {}
+        self._teacher = Pipeline.load(self._folder, **self.running)
+        if self._old.classifier:
+            kept = filter(None, map(self._kept, self._old.classifier.classes.symmetric))
+            self.symmetric = sorted({*self.symmetric, *kept})
+
+    def prepare(
+        self, learnt: list[Document], scored: list[Document], unseen: list[Document]
+    ) -> None:
+        self._like = self._likenesses(learnt)
+        for label, like in self._like.items():
+            log.info("The new class %s starts from %s.", label, like)
+        if self.ontology and not self._is_stated:
+            self.ontology = _widened(self.ontology, learnt, self._like, self.symmetric)
+        super().prepare(learnt, scored, unseen)
+
+    def _source(self) -> tuple[str, Source]:
+        if not self._old.classifier:
+            return super()._source()
+        return self._old.spec["syntax"], Pipeline.source(
+            self._folder, self._old.spec, **self.running
+        )
+
+    def _start(self, documents: list[Document]) -> tuple[Extractor, list[Example]]:
+        model, examples = super()._start(self._completed(documents))
+        for name in ("encoder", "tagger", "classifier"):
+            if (old := getattr(self._old, name)) and (new := getattr(model, name)):
+                transfer(old, new, self._origins)
+        return model, examples
+
+    def _encoder_spec(self, examples: Sequence[Example]) -> Spec:
+        return self._old.spec["encoder"]
+
+    def _tagger_spec(self, examples: Sequence[Example]) -> Spec:
+        new, old = super()._tagger_spec(examples), self._old.spec["tagger"]
+        if not old:
+            return new
+        kinds = {(label, named) for was, named in old["kinds"] if (label := self._kept(was))}
+        kinds |= {(a, b) for a, b in new["kinds"] if b is not None or a not in dict(kinds)}
+        return old | {"kinds": sorted(kinds, key=str), "levels": max(old["levels"], new["levels"])}
+
+    def classifier_spec(self, paired: Sequence[Example]) -> Spec:
+        if not (old := self._old.spec["classifier"]):
+            return super().classifier_spec(paired)
+        labels = {relation.label for example in paired for relation in example.relations}
+        entities = {placed.mention.label for example in paired for placed in example.mentions}
+        attributes = {
+            name: sorted({*entities, *filter(None, map(self._kept, values))})
+            if name in ("entity_type", "entity_tag")
+            else values
+            for name, values in old["attributes"].items()
+        }
+        labels.update(filter(None, map(self._kept, old["labels"])))
+        return old | {
+            "labels": sorted(labels),
+            "symmetric": self.symmetric,
+            "attributes": attributes,
+        }
+
+    def _kept(self, label: str) -> str | None:
+        """An old label's name now, if it stays."""
+        label, ontology = self._renamed.get(label, label), self.ontology
+        return label if not ontology or label in (*ontology.classes, *ontology.relations) else None
+
+    def _origin(self, label: str) -> str:
+        """The old label that a label starts from."""
+        label = self._like.get(label, label)
+        return next((old for old, new in self._renamed.items() if new == label), label)
+
+    def _origins(self, meaning: Hashable) -> list[Hashable]:
+        if not isinstance(meaning, tuple):
+            return [meaning]
+        was = [self._origin(each) if isinstance(each, str) else each for each in meaning]
+        return [tuple(was), meaning, tuple(True if each is None else each for each in was)]
+
+    def _tagged(self, documents: list[Document]) -> list[list[Mention]]:
+        """The old model's mentions, under their new names."""
+        if not self._old.tagger or not self.tags:
+            return [[] for _ in documents]
+        return [
+            [replace(m, label=name) for m in found.mentions if (name := self._kept(m.label))]
+            for found in self._teacher.pipe(documents)
+        ]
+
+    def _likenesses(self, documents: list[Document]) -> dict[str, str]:
+        """For each new class, the one that the old model takes most of its mentions for."""
+        known = set(map(self._kept, self._old.tagger.labels if self._old.tagger else ()))
+        new = [each for each in documents if any(m.label not in known for m in each.mentions)]
+        totals = Counter(mention.label for document in new for mention in document.mentions)
+        taken = Counter(
+            (gold.label, label)
+            for document, found in zip(new, self._tagged(new), strict=True)
+            for gold in document.mentions
+            for label in {mention.label for mention in found if _overlap(gold, mention)}
+            if gold.label not in known
+        )
+        return {a: b for (a, b), count in taken.most_common()[::-1] if 2 * count > totals[a]}
+
+    def _completed(self, documents: list[Document]) -> list[Document]:
+        completed = []
+        for document, found in zip(documents, self._tagged(documents), strict=True):
+            covers, gold = document.covers, document.mentions
+            added = [
+                mention
+                for mention in found
+                if covers
+                and not covers.mention(mention.label, mention.named)
+                and not any(_overlap(mention, own) for own in gold)
+            ]
+            completed.append(
+                replace(document, mentions=[*(_named(m, found) for m in gold), *added])
+            )
+        if self._old.classifier and self.relates:
+            as_before = (
+                replace(
+                    each, mentions=[replace(m, label=self._origin(m.label)) for m in each.mentions]
+                )
+                for each in completed
+            )
+            related = self._teacher.pipe(as_before, given_mentions=True)
+            completed = [*map(self._with_relations, completed, related)]
+        return [replace(document, covers=None) for document in completed]
+
+    def _with_relations(self, document: Document, found: Document) -> Document:
+        taken = {frozenset((each.head, each.tail)) for each in document.relations}
+        added = [
+            Relation(each.head, each.tail, label)
+            for each in found.relations
+            if (label := self._kept(each.label))
+            and document.covers
+            and not document.covers.relation(label)
+            and frozenset((each.head, each.tail)) not in taken
+        ]
+        return replace(document, relations=[*document.relations, *added])
+
+
+def _overlap(first: Mention, second: Mention) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _named(mention: Mention, found: list[Mention]) -> Mention:
+    """Where the corpus does not say whether a mention is named, the old model does."""
+    said = [each.named for each in found if _overlap(each, mention) and each.named is not None]
+    return replace(mention, named=any(said)) if mention.named is None and said else mention
+
+
+def _widened(
+    ontology: Ontology, documents: list[Document], like: dict[str, str], symmetric: list[str]
+) -> Ontology:
+    """The old model's ontology with room for all that the documents have."""
+    for label in sorted({mention.label for each in documents for mention in each.mentions}):
+        if label not in ontology.classes:
+            ontology = ontology.with_class(label, like.get(label))
+    relations = dict(ontology.relations)
+    for document in documents:
+        for head, tail, label in ((r.head, r.tail, r.label) for r in document.relations):
+            kind = relations.get(label, RelationType(frozenset(), label in symmetric))
+            ends = document.mentions[head].label, document.mentions[tail].label
+            joins = {ends, ends[::-1]} if kind.symmetric else {ends}
+            relations[label] = kind._replace(joins=kind.joins | joins)
+    return replace(ontology, relations=relations)

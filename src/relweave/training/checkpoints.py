@@ -1,0 +1,73 @@
+"""The state of unfinished training, kept in the run folder so that a killed run can resume."""
+
+import hashlib
+import io
+import json
+import pickle
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from relweave.corpora.jsonl import write_documents
+from relweave.document import Document
+from relweave.errors import ConfigError, first_line
+from relweave.files import replacing
+from relweave.training.config import Config
+
+FOLDER = "checkpoints"
+_MOST_TIME = 0.03
+"""The share of training time that may go into writing checkpoints."""
+_INCIDENTAL = ("out", "overwrite", "resume", "score_test")
+
+
+class Checkpoint:
+    """The state of one model's training, as of the end of an epoch."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._due = path, 0.0
+
+    def read(self) -> dict[str, Any] | None:
+        if not self._path.exists():
+            return None
+        try:
+            return torch.load(self._path, map_location="cpu", weights_only=True)
+        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+            raise ConfigError(
+                f"{self._path} is damaged ({first_line(error)}). Start again with overwrite=true."
+            ) from None
+
+    def write(self, state: dict[str, Any]) -> None:
+        if (started := time.perf_counter()) >= self._due:
+            content = io.BytesIO()  # So that a full disk raises a plain OSError.
+            torch.save(state, content)
+            with replacing(self._path) as draft:
+                draft.write_bytes(content.getbuffer())
+            self._due = started + (time.perf_counter() - started) / _MOST_TIME
+
+
+class Checkpoints:
+    """One for each model that a run trains, named after the run's settings and documents."""
+
+    def __init__(self, run: Path, config: Config, documents: list[Document]) -> None:
+        self._folder, self._count = run / FOLDER, 0
+        content = io.StringIO()
+        write_documents(documents, content)
+        json.dump({key: config[key] for key in config if key not in _INCIDENTAL}, content)
+        self._name = hashlib.sha256(content.getvalue().encode()).hexdigest()[:16]
+        if not config["resume"]:
+            self.clear()
+        elif any(not path.name.startswith(self._name) for path in self._folder.glob("*.pt")):
+            raise ConfigError(
+                f"{run} was started with other settings or documents. Resume it with the same "
+                "ones, or start again with overwrite=true."
+            )
+
+    def next(self) -> Checkpoint:
+        self._count += 1
+        return Checkpoint(self._folder / f"{self._name}-{self._count}.pt")
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
