@@ -34,9 +34,10 @@ def text_chunks(path: Path) -> Iterator[str]:
 
     with _opened(path) as stream:
         chunk, position = stream.read(_CHUNK), 0
+        chunk += b"" if chunk[-1:].isascii() else stream.read(4)  # Half a letter is no evidence.
         found = chardet.detect(
             chunk,
-            max_bytes=_CHUNK,
+            max_bytes=2 * _CHUNK,
             include_encodings=_UNICODE + _WINDOWS,
             no_match_encoding=None,
             compat_names=False,

@@ -98,7 +98,7 @@ def test_draw_finds_a_pair_with_a_model(sample_run, tmp_path):
         ("extract a.txt", "relweave train"),
         ("extract a.txt --model absent", "no model folder absent"),
         ("extract a.txt --model {model} --out a.txt", "also an input"),
-        ("extract a.txt bad.jsonl --model {model} --out out.jsonl", "bad.jsonl: line 2"),
+        ("extract bad.jsonl --model {model} --out out.jsonl", "bad.jsonl: line 2"),
         ("extract a.txt --model {model} --given-mentions", "no mentions"),
         ("extract a.txt --model {model} --device abacus", "device 'abacus'"),
         ("evaluate a.txt --model {model}", "no mentions"),

@@ -50,6 +50,16 @@ def test_a_bad_download_is_refused_and_not_kept(server, tmp_path, change, cause)
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
+def test_offline_a_cached_corpus_loads_and_another_gets_a_message(server, tmp_path):
+    named.load_corpus("conll04")
+    server.shutdown()
+    server.server_close()
+    assert named.load_corpus("conll04").train
+    (tmp_path / "corpora" / NAME).unlink()
+    with pytest.raises(InputError, match="the server cannot be reached"):
+        named.load_corpus("conll04")
+
+
 def test_a_data_folder_without_the_file_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("RELWEAVE_DATA", str(tmp_path))
     with pytest.raises(InputError, match=r"conll04\.json is missing"):

@@ -71,7 +71,9 @@ def parse_tree(text: str) -> tuple[list[str], Syntax]:
         del phrases[0]
     if not phrases or phrases[0][:2] != (0, len(words)):
         phrases.insert(0, Phrase(0, len(words), "X"))
-    return words, Syntax(pos=pos, phrases=phrases)
+    syntax = Syntax(pos=pos, phrases=phrases)
+    syntax.check(len(words))
+    return words, syntax
 
 
 def format_tree(words: Sequence[str], pos: Sequence[str], phrases: Sequence[Phrase]) -> str:

@@ -25,7 +25,7 @@ from relweave.corpora.docbin import read_docbin
 from relweave.corpora.docred import read_docred
 from relweave.corpora.dygie import is_dygie, read_dygie
 from relweave.corpora.jsonl import read_documents
-from relweave.corpora.notices import Reading, within
+from relweave.corpora.notices import Notice, Reading, within
 from relweave.corpora.records import Record
 from relweave.corpora.source import JSON_SUFFIXES, Source
 from relweave.corpora.spert import is_spert, read_spert
@@ -34,6 +34,7 @@ from relweave.errors import InputError, located
 from relweave.files import file_bytes
 from relweave.limits import check_length
 
+_OTHERS_KEYS = ("entities", "spans", "label", "annotations", "ner", "ner_tags")
 Reader = Callable[[Source], Reading]
 """Its errors and notices name their file."""
 
@@ -82,6 +83,16 @@ def _json(read: Callable[[Iterable[str]], Reading], shows: Callable[[Record], bo
 
 def _opens(pattern: re.Pattern[str]) -> Callable[[Source], object]:
     return lambda source: pattern.search(source.opening)
+
+
+def _read_ours(source: Source) -> Reading:
+    """Unknown keys are kept, but annotations under one would be missed without a word."""
+    for number, document in enumerate(read_documents(source.chunks()), 1):
+        for key in () if document.mentions else _OTHERS_KEYS:
+            if isinstance(value := document.extra.get(key), list) and value:
+                reason = f"documents with '{key}' but no 'mentions'; name the format to read them"
+                yield Notice(f"record {number}", reason)
+        yield document
 
 
 def _read_plain(source: Source) -> Reading:
@@ -136,7 +147,7 @@ FORMATS: dict[str, Format] = {
         raw=True,
     ),
     "documents": Format(
-        in_file(lambda source: read_documents(source.chunks())),
+        in_file(_read_ours),
         JSON_SUFFIXES,
         lambda source: source.is_json,
     ),
