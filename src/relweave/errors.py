@@ -1,7 +1,6 @@
 """The mistakes that a user can mend. The command line prints them without a traceback."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
 
 class RelweaveError(Exception):
@@ -20,13 +19,18 @@ class ModelError(RelweaveError):
     """A model cannot be found, loaded or trained."""
 
 
-@contextmanager
-def located(where: object) -> Iterator[None]:
+class located:  # A class is quicker than a generator, and each annotation is read inside one.
     """Put `where` (a file, a line, a document) in front of any input error raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+
+    def __init__(self, where: object) -> None:
+        self._where = where
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(f"{self._where}: {error}") from None
 
 
 def require_choice(key: str, value: object, choices: Collection[str]) -> None:

@@ -76,6 +76,8 @@ def optional(record: Any, key: str, kind: Any) -> Any:
     if not isinstance(record, dict):
         raise InputError(f"expected a JSON object, found {reprlib.repr(record)}")
     value = record.get(key)
+    if kind in (int, str | int) and isinstance(value, float) and value.is_integer():
+        return int(value)  # As a file that has been through a data frame spells it.
     if value is not None and not _fits(value, kind):
         name = kind.__name__ if type(kind) is type else kind
         raise InputError(f"'{key}' must be of type {name}, but is {reprlib.repr(value)}")
@@ -85,9 +87,9 @@ def optional(record: Any, key: str, kind: Any) -> Any:
 def _fits(value: Any, kind: Any) -> bool:
     if type(kind) is type:
         return type(value) is kind
+    if type(kind) is UnionType:
+        return type(value) in kind.__args__ or any(_fits(value, part) for part in kind.__args__)
     origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return any(_fits(value, part) for part in parts)
     if not isinstance(value, list):
         return False
     if origin is tuple:
