@@ -7,6 +7,6 @@ defaults:
 task: entities
 ontology: metamatrix
 trainer:
-  max_epochs: 4
+  max_epochs: 2
   batch_size: 16
   learning_rate: 2e-3

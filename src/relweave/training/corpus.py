@@ -17,6 +17,7 @@ from relweave.ontology import Ontology, load_ontology
 from relweave.ontology.coding import choose_mapping, code
 from relweave.ontology.reading import from_values
 from relweave.store import Spec
+from relweave.summary import summarize
 from relweave.syntax import Syntax
 from relweave.training.config import Config, check
 
@@ -37,6 +38,7 @@ def load(config: Config) -> tuple[Config, Corpus, Ontology | None]:
     task = _choose_task(corpus.train, config["task"])
     if old and config["task"] is None and task != "relations" and old.get("classifier"):
         task = "joint"  # Its relations are kept, even if the new documents have none.
+    log.info("%s\n", summarize(corpus, str(config["data"]["language"]).lower()))
     sizes = (len(corpus.train), len(corpus.dev), len(corpus.test))
     log.info("Task %s, on %d train, %d dev and %d test documents", task, *sizes)
     return _with_possible_graphs(config | {"task": task}), corpus, ontology
