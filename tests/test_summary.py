@@ -43,6 +43,7 @@ def test_each_annotation_that_no_model_can_learn_has_its_reason():
         ("relations across sentences", "'Ilka' at 29 leads 'Tarsk Harbour Board' at 4"),
         ("relations of a mention to itself", "'Tarsk Harbour' at 4 is 'Tarsk Harbour' at 4"),
         ("labels of mentions that train does not have", "Agent"),
+        ("labels that are spelt nearly alike", "'Agent' and 'agent'"),
     ]
 
 

@@ -1,7 +1,7 @@
 """What a corpus holds, as `relweave inspect` and training show it. It needs no torch."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
@@ -95,6 +95,7 @@ def summarize(corpus: Corpus, language: str = "en") -> Summary:
         summary.shared[f"of {later} that are also in {earlier}"] = sum(repeats)
     if "train" in splits:
         summary.notices += _unseen_labels(summary.splits)
+    summary.notices += _near_duplicates(summary.splits.values())
     return summary
 
 
@@ -137,6 +138,16 @@ def _unusable(document: Document, examples: list[Example]) -> Iterator[Notice]:
             reason = "relations on a pair that has another"
         ends = (f"{document.quote(end)[:40]!r} at {end.start}" for end in (head, tail))
         yield Notice(place, f"{reason}, not learnt", f" {relation.label} ".join(ends))
+
+
+def _near_duplicates(splits: Collection[Counts]) -> Iterator[Notice]:
+    for kind in ("mentions", "relations"):
+        spellings: dict[str, str] = {}
+        for label in sorted({label for counts in splits for label in getattr(counts, kind)}):
+            first = spellings.setdefault(label.casefold().strip(" ."), label)
+            if first != label:
+                reason = "labels that are spelt nearly alike, learnt as different ones"
+                yield Notice(kind, reason, f"{first!r} and {label!r}")
 
 
 def _unseen_labels(splits: dict[str, Counts]) -> Iterator[Notice]:

@@ -47,6 +47,7 @@ def test_any_tags_are_read_as_seqeval_reads_them(tags):
         columns(row="  {word}   {tag}  \r"),
         columns(row="{word}\t{tag}\t"),
         "\n\nToken\tNER Tag\n" + columns() + "\t\n\n",
+        "Monthly report\n\nLABEL\tNote\tWord\n" + columns(row="{tag}\tx\t{word}"),
         "# sent_id = 1\n# from Tarsk\n" + columns(),
         "-DOCSTART- -X- O\n" + columns(row="{word} -X- _ {tag}"),
     ],

@@ -55,7 +55,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_semeval(read, newline):
     first, second = read("TRAIN.TXT", SEMEVAL, newline)
     assert (first.id, first.text) == ("7", 'The flood came from "heavy" rain.')
@@ -79,7 +79,7 @@ def test_dygie(read):
 
 
 @pytest.mark.parametrize("name", ["a.conllu", "a.txt"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_conllu(read, name, newline):
     first, second = read(name, CONLLU + "\n\n" + CONLLU.replace("d1", "d2"), newline)
     assert (first.id, second.id, first.text) == ("d1", "d2", "Ilka 's boat")

@@ -176,6 +176,16 @@ def test_annotations_after_a_plain_opening_are_not_lost_in_silence(tmp_path, too
     assert spans_of(load(tmp_path, {}, format=tool.__name__)[0][-1]) == SPANS
 
 
+@pytest.mark.parametrize("tool", [label_studio, doccano, prodigy])
+def test_a_data_frames_numbers_and_a_padded_label_are_understood(tmp_path, tool):
+    files = tool(TEXT, [(27.0, 30.0, " person ")], [], quotes=["Zoë"])
+    assert quotes_of(load(tmp_path, files)[0][0]) == [("Zoë", "person")]
+
+
+def test_an_empty_export_is_named(tmp_path):
+    assert load(tmp_path, {"a.json": "[]"}) == ([], ["a.json: files that hold no document"])
+
+
 def test_prodigys_rejected_tasks_are_left_out(tmp_path):
     documents, (notice,) = load(tmp_path, lines({"text": "a", "spans": [], "answer": "reject"}))
     assert (documents, notice.startswith("a.jsonl: line 1: tasks that were rejected")) == ([], True)

@@ -14,7 +14,9 @@ _TAG = re.compile(r"([BIESLU])[-_](\S.*)")
 _MOST_COLUMNS = 12
 _NO_ENTITY = ("O", "o", "0", "_", "-")
 _CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
-_HEADER = re.compile(r"(?i)(words?|tokens?|form|text)\s.*\b(tags?|labels?|ner|entity|bio|iob)")
+_TOKEN_HEADING = re.compile(r"(?i)words?|tokens?|form")
+_TAG_HEADING = re.compile(r"(?i)(ner?|entity|bio|iob2?|)[ _-]?(tags?|labels?)|ner|bio|iob2?|entity")
+_TITLE_LINES = 8
 
 
 class _Row(NamedTuple):
@@ -24,7 +26,7 @@ class _Row(NamedTuple):
 
 def is_columns(opening: str) -> bool:
     """Whether most lines have the same few columns, with tags in one of them."""
-    rows = [row.cells for row in _rows(opening) if row.cells]
+    rows = [row.cells for row in _below_header(list(_rows(opening))) if row.cells]
     if rows and rows[0][0] == DOCUMENT_START:
         return True
     (width, count), *_ = [*Counter(map(len, rows)).most_common(1), (0, 0)]
@@ -36,10 +38,7 @@ def is_columns(opening: str) -> bool:
 
 def read_columns(text: str) -> Reading:
     """A document for each -DOCSTART-; or for each sentence, if they divide nothing."""
-    rows = list(_rows(text))
-    first = next((row for row in rows if row.cells), None)
-    if first and _HEADER.fullmatch(" ".join(first.cells)):
-        rows.remove(first)
+    rows = _below_header(list(_rows(text)))
     documents = [sentences for sentences in _documents(rows) if sentences]
     if len(documents) == 1:
         documents = [[sentence] for sentence in documents[0]]
@@ -71,6 +70,23 @@ def _rows(text: str) -> Iterator[_Row]:
         is_tagged = any(cell in _NO_ENTITY or _TAG.match(cell) for cell in cells[1:][-2:])
         if not line.startswith("#") or (is_tagged and not re.match(r"# \S+ = ", line)):
             yield _Row(number, cells if line.strip() else [])
+
+
+def _below_header(rows: list[_Row]) -> list[_Row]:
+    """The token and the tag of each row under a header that names them; else the rows as given."""
+    for index, (_, names) in enumerate(rows[:_TITLE_LINES]):
+        token, tag = (
+            next((column for column, name in enumerate(names) if heading.fullmatch(name)), None)
+            for heading in (_TOKEN_HEADING, _TAG_HEADING)
+        )
+        if token is not None and tag is not None:
+            return [
+                _Row(line, [cells[token], cells[tag]] if len(cells) > max(token, tag) else cells)
+                for line, cells in rows[index + 1 :]
+            ]
+        if _holds_tags(names[-1:]):
+            break
+    return rows
 
 
 def _documents(rows: list[_Row]) -> Iterator[list[list[_Row]]]:

@@ -34,6 +34,7 @@ from relweave.errors import InputError, located
 from relweave.files import file_bytes
 from relweave.limits import check_length
 
+_LINE_END = re.compile(r"\r\r?\n|\r")
 _OTHERS_KEYS = ("entities", "spans", "label", "annotations", "ner", "ner_tags")
 Reader = Callable[[Source], Reading]
 """Its errors and notices name their file."""
@@ -69,6 +70,11 @@ def from_text(read: Callable[[str], Reading]) -> Reader:
     return in_file(lambda source: read(source.text()))
 
 
+def from_lines(read: Callable[[str], Reading]) -> Reader:
+    """For a format whose offsets do not count its file's line ends, so that any kind will do."""
+    return from_text(lambda text: read(_LINE_END.sub("\n", text)))
+
+
 def from_bytes(read: Callable[[bytes], Reading]) -> Reader:
     return in_file(lambda source: read(file_bytes(source.path)))
 
@@ -82,7 +88,7 @@ def _json(read: Callable[[Iterable[str]], Reading], shows: Callable[[Record], bo
 
 
 def _opens(pattern: re.Pattern[str]) -> Callable[[Source], object]:
-    return lambda source: pattern.search(source.opening)
+    return lambda source: pattern.search(_LINE_END.sub("\n", source.opening))
 
 
 def _read_ours(source: Source) -> Reading:
@@ -151,20 +157,20 @@ FORMATS: dict[str, Format] = {
         JSON_SUFFIXES,
         lambda source: source.is_json,
     ),
-    "conllu": Format(from_text(conllu.read_conllu), (".conllu",), _opens(conllu.TOKEN_LINE)),
+    "conllu": Format(from_lines(conllu.read_conllu), (".conllu",), _opens(conllu.TOKEN_LINE)),
     "brackets": Format(
-        from_text(read_brackets),
+        from_lines(read_brackets),
         (".ptb", ".mrg", ".tree", ".trees"),
         _opens(re.compile(r"\A\s*+(\(\s*+[A-Z-]*+\s*+){2,}\([A-Z]")),
         single=True,
     ),
-    "bbn": Format(from_text(bbn.read_bbn), (".qa",), _opens(bbn.OPENING)),
+    "bbn": Format(from_lines(bbn.read_bbn), (".qa",), _opens(bbn.OPENING)),
     "conll": Format(
         from_text(columns.read_columns),
         (".conll", ".conll03", ".iob", ".iob2", ".bio"),
         lambda source: columns.is_columns(source.opening),
     ),
-    "semeval": Format(from_text(semeval.read_semeval), fits=_opens(semeval.SENTENCE)),
+    "semeval": Format(from_lines(semeval.read_semeval), fits=_opens(semeval.SENTENCE)),
     "tsv": Format(_read_table, (".tsv",), raw=True),  # Here, since CoNLL has that suffix too.
     "text": Format(in_file(_read_plain), (".txt", ".text"), lambda _: True, single=True, raw=True),
 }

@@ -49,7 +49,7 @@ def _task(task: Record, place: str) -> Reading:
             if not result.get("labels"):
                 yield Notice(place, f"relations without a label, called '{UNLABELLED}'")
             links += _links(result, place)
-        elif type(value.get("start")) is int and "labels" in value:
+        elif "start" in value and "labels" in value:
             marks += _marks(result, value, document.text, place)
         else:
             kind = str(result.get("type"))

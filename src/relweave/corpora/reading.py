@@ -93,7 +93,7 @@ def _open(
 
 
 def _admitted(format: Format, source: Source, name: str) -> Reading:
-    number = 0
+    number, item = 0, None
     for item in format.read(source):
         if isinstance(item, Document):
             number += 1
@@ -102,6 +102,8 @@ def _admitted(format: Format, source: Source, name: str) -> Reading:
             with located(f"{source.path}: document {item.id}"):
                 check_length(len(item.text))
         yield item
+    if item is None:
+        yield Notice(str(source.path), "files that hold no document")
 
 
 def _gold(path: Path, format: str | None) -> Reading:

@@ -58,13 +58,13 @@ def annotate(
         if fault := _fault(text, mark):
             yield fault
             continue
-        identity = (tuple(sorted(mark.fragments)), mark.label)
+        identity = (tuple(sorted(mark.fragments)), mark.label.strip())
         if identity in numbers:
             yield Notice(mark.place, "repeated mentions, merged")
         else:
             numbers[identity] = len(document.mentions)
             start, end = identity[0][0][0], max(end for _, end in mark.fragments)
-            mention = Mention(start, end, mark.label, **mark.fields)
+            mention = Mention(start, end, identity[1], **mark.fields)
             if len(mark.fragments) > 1:
                 mention.extra["fragments"] = [list(each) for each in mark.fragments]
                 yield Notice(mark.place, "discontinuous mentions, read with their gaps")
@@ -79,20 +79,20 @@ def _relate(
 ) -> Iterator[Notice]:
     seen = set()
     for link in links:
-        head, tail = keys.get(link.head), keys.get(link.tail)
+        head, tail, label = keys.get(link.head), keys.get(link.tail), link.label.strip()
         if head is None or tail is None:
             absent = link.head if head is None else link.tail
             reason = "relations with an argument that is not a mention, left out"
-            yield Notice(link.place, reason, f"{link.label} with {absent}")
-        elif not link.label.strip():
+            yield Notice(link.place, reason, f"{label} with {absent}")
+        elif not label:
             yield Notice(link.place, "relations without a label, left out")
         elif head == tail:
-            yield Notice(link.place, "relations of a mention to itself, left out", link.label)
-        elif (head, tail, link.label) in seen:
+            yield Notice(link.place, "relations of a mention to itself, left out", label)
+        elif (head, tail, label) in seen:
             yield Notice(link.place, "repeated relations, merged")
         else:
-            seen.add((head, tail, link.label))
-            document.relations.append(Relation(head, tail, link.label, extra=link.extra))
+            seen.add((head, tail, label))
+            document.relations.append(Relation(head, tail, label, extra=link.extra))
 
 
 def _fault(text: str, mark: Mark) -> Notice | None:
