@@ -16,11 +16,13 @@ from relweave.corpora.table import Layout
 from relweave.document import Document
 from relweave.errors import ConfigError, InputError, require_choice
 from relweave.network.exports import files_of
+from relweave.network.graph import CO_OCCURS
 from relweave.network.lists import read_delete_list, read_thesaurus
 from relweave.network.nearness import checked_scope
 from relweave.network.periods import UNITS
+from relweave.network.thesaurus import Thesaurus
 from relweave.network.weaving import LOCAL
-from relweave.ontology import load_ontology
+from relweave.ontology import Ontology, load_ontology
 
 if TYPE_CHECKING:
     from relweave.pipeline import Pipeline
@@ -82,12 +84,18 @@ def network(
         deleted = read_delete_list(delete_list) if delete_list else []
 
         groups = [_looked_into(group) for group in files.by_path()]
-        has_text = any(isinstance(group, list) and group for group in groups)
+        texts = [each for group in groups if isinstance(group, list) for each in group]
         pipeline = None
-        if has_text or (model and terms):
+        if texts or (model and terms):
             pipeline = load(model, device=device, precision=precision)
         elif model:
             log.warning("The input is labelled already, so the model is not used.")
+        if pipeline and all(isinstance(group, list) for group in groups):
+            # A wrong date or label should show now, and not after the model's hours of work.
+            rehearsal = weave(texts, layout=layout)
+            if unit:
+                rehearsal.sliced(unit)
+            _check_labels(pipeline, scheme, terms, _listed(classes), _listed(relations))
         with Progress() as progress:
             whole = weave(
                 progress.count(_labelled(groups, pipeline)),
@@ -132,6 +140,23 @@ def _check_outputs(
         if path.resolve() in taken:
             raise ConfigError(f"{path} is also an input or another output. Write somewhere else.")
         taken.add(path.resolve())
+
+
+def _check_labels(
+    pipeline: "Pipeline",
+    ontology: Ontology,
+    thesaurus: Thesaurus | None,
+    classes: list[str] | None,
+    relations: list[str] | None,
+) -> None:
+    tagger, classifier = pipeline.extractor.tagger, pipeline.extractor.classifier
+    added = [entry.cls for entry in thesaurus.entries if entry.cls] if thesaurus else []
+    for name in classes or ():
+        known = {*ontology.classes, *added, *(tagger.labels if tagger else ())}
+        require_choice("--classes", name, sorted(known))
+    for name in relations or ():
+        known = {*ontology.relations, CO_OCCURS, *(classifier.labels if classifier else ())}
+        require_choice("--relations", name, sorted(known))
 
 
 def _looked_into(documents: Iterator[Document]) -> Iterable[Document]:

@@ -35,8 +35,8 @@ def print_summary(network: Network) -> None:
             bridges = nlargest(_MOST_CENTRAL, nodes, measures.betweenness.__getitem__)
             for busy, bridge in zip(busiest, bridges, strict=True):
                 share = measures.betweenness[bridge]
-                between = (Text(bridge.id), f"{share:.2g}") if share else ()
-                table.add_row(Text(busy.id), f"{measures.degree[busy]:,}", *between)
+                between = (_name(bridge), f"{share:.2g}") if share else ()
+                table.add_row(_name(busy), f"{measures.degree[busy]:,}", *between)
             console.print(table)
     if measures.sample:
         console.print(f"Betweenness is estimated from the paths of {measures.sample:,} nodes.")
@@ -44,6 +44,10 @@ def print_summary(network: Network) -> None:
         console.print("Left out:")
         for reason, count in network.left_out.items():
             console.print(f"  {reason}: {count:,}")
+
+
+def _name(node: Node) -> Text:
+    return Text(printable(node.label) + (" (in one document)" if node.document else ""))
 
 
 def _networks(heading: str, edges: list[Edge]) -> Table:

@@ -24,6 +24,8 @@ CO_OCCURS = "co_occurs"
 UNDATED = "undated"
 """The period of a document without a date."""
 
+_JSON = json.JSONEncoder(ensure_ascii=False)
+
 
 @dataclass(eq=False, slots=True)
 class Node:
@@ -102,7 +104,7 @@ class Edge:
             }
             for each in self.evidence
         ]
-        return printable(json.dumps(statements, ensure_ascii=False))
+        return printable(_JSON.encode(statements))
 
 
 @dataclass(eq=False, repr=False)
@@ -115,6 +117,8 @@ class Network:
     left_out: Counter[str] = field(default_factory=Counter)
     unit: str | None = None
     """The period that it is sliced by."""
+    labels: frozenset[str] = frozenset()
+    """The ontology's classes and relations, which a filter may name even if they are absent."""
 
     def __repr__(self) -> str:
         return f"<Network of {len(self.nodes)} nodes and {len(self.edges)} edges>"
@@ -130,8 +134,8 @@ class Network:
         isolates: bool = True,
     ) -> Network:
         """The part that passes every test. A statement without a score passes `min_score`."""
-        classes = _among("class", classes, {node.cls for node in self.nodes})
-        relations = _among("relation", relations, {edge.relation for edge in self.edges})
+        classes = self._among("class", classes, {node.cls for node in self.nodes})
+        relations = self._among("relation", relations, {edge.relation for edge in self.edges})
         kept = {n for n in self.nodes if n.cls in classes and named in (None, n.named)}
         edges = []
         for edge in self.edges:
@@ -216,14 +220,13 @@ class Network:
         with writing(Path(path)) as stream:
             stream.writelines(merges(self))
 
-
-def _among(kind: str, wanted: Collection[str] | None, present: set[str]) -> Collection[str]:
-    if wanted is None:
-        return present
-    names = [wanted] if isinstance(wanted, str) else wanted
-    for name in names:
-        require_choice(kind, name, sorted(present))
-    return names
+    def _among(self, kind: str, wanted: Collection[str] | None, present: set[str]) -> set[str]:
+        if wanted is None:
+            return present
+        names = {wanted} if isinstance(wanted, str) else set(wanted)
+        for name in sorted(names - self.labels):
+            require_choice(kind, name, sorted(present))
+        return names
 
 
 def _divided(items: list[Any], periods: dict[Source, str]) -> dict[str, list[Any]]:

@@ -89,7 +89,7 @@ def merge_across(forms: list[Form]) -> None:
             known = defined.get(short) or (spelled.get(short, ()) if len(short[1]) > 2 else ())
             if len(known) == 1:
                 form.join(*known, "acronym elsewhere")
-    _merge_plurals([f for f in forms if not f.name.named and role(f.name.cls) != TIME])
+    _merge_plurals(forms)
 
 
 def merge_concepts(forms: list[Form]) -> None:
@@ -102,7 +102,13 @@ def merge_concepts(forms: list[Form]) -> None:
             follows[concept._replace(key=fold(concept.key), is_concept=False), None].add(concept)
             if fold(form.text) == form.identity.key:
                 follows[form.identity, form.entry.document].add(concept)
-    for form in forms if concepts else ():
+    if not (known := set(concepts.values())):
+        return
+    for form in forms:
+        written = Identity(form.name.cls, form.name.label, form.identity.document, True)
+        if written in known and form not in concepts:
+            follows[form.identity, None].add(written)
+    for form in forms:
         led = follows.get((form.identity, form.source.name)) or follows.get((form.identity, None))
         if form in concepts:
             form.identity, form.rule = concepts[form], "thesaurus"
@@ -185,7 +191,7 @@ def _definitions(
 
 def _merge_plurals(forms: list[Form]) -> None:
     """A plural joins its singular where that occurs too, so no rule need know the right one."""
-    present = dict.fromkeys(form.identity for form in forms)
+    present = {f.identity for f in forms if not f.name.named and role(f.name.cls) != TIME}
     singular = {
         identity: key
         for identity in present

@@ -22,7 +22,8 @@ _POSSESSIVE = re.compile("(?<=\\w) ?['\u2019][sS]$|(?<=s) ?['\u2019]$")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"[\d,.]+")
 _ACRONYM = re.compile(r"[A-Z][A-Za-z&]{0,6}[A-Z]")
-_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
+_PLURAL_ENDINGS = {"s": [""], "ies": ["y"], "ves": ["f", "fe"], "men": ["man"]}
+_PLURAL_ENDINGS |= {f"{stem}es": [stem] for stem in ("s", "x", "z", "ch", "sh", "o")}
 
 PERSON, GROUP, PLACE, EVENT, TIME = "agent", "organization", "location", "event", "time"
 
@@ -47,11 +48,13 @@ def fold(text: str) -> str:
 
 def spaced(text: str) -> str:
     """On one line, with single spaces."""
-    return _SPACES.sub(" ", text).strip(" ")
+    return text if text.isalpha() else _SPACES.sub(" ", text).strip(" ")
 
 
 def printable(text: str) -> str:
     """With a visible symbol for each character that XML, UTF-8 or a terminal cannot take."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda m: chr(0x2400 + ord(m[0])) if m[0] < " " else "\ufffd", text)
 
 
@@ -110,7 +113,10 @@ def singulars(key: str) -> list[str]:
         return []
     if last in lexicon.IRREGULAR_PLURALS:
         return [before + space + lexicon.IRREGULAR_PLURALS[last]]
-    return [key.removesuffix(end) + stem for end, stem in _PLURAL_ENDINGS if last.endswith(end)]
+    endings = (ending for ending in _PLURAL_ENDINGS if last.endswith(ending))
+    return [
+        key.removesuffix(ending) + stem for ending in endings for stem in _PLURAL_ENDINGS[ending]
+    ]
 
 
 def initials(key: str) -> set[str]:

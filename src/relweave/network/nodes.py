@@ -54,11 +54,11 @@ def _node(identity: Identity, forms: list[Form]) -> Node:
 
 
 def _label(forms: list[Form]) -> str:
-    """The commonest full form."""
+    """The commonest full form, but not a short form that is another entity's elsewhere."""
     if len(forms) == 1:
         return forms[0].name.label
     counts: Counter[Name] = Counter()
-    for form in forms:
+    for form in [f for f in forms if not f.varies or f.name.key == f.identity.key] or forms:
         counts[form.name] += form.count
 
     def merit(name: Name) -> tuple[int, ...]:

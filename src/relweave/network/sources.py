@@ -42,6 +42,8 @@ class Source:
     def quote(self, *spans: Span) -> str:
         """The sentences with these spans. An ellipsis stands for text that is far from all."""
         first, last = self.sentence_around(min(spans)[0], max(end for _, end in spans))
+        if last - first <= CONTEXT:
+            return self.text[first:last].strip()
         pieces, position = [], first
         for start, end in sorted(spans):
             if start - CONTEXT > position:

@@ -12,7 +12,7 @@ from relweave.network import names
 from relweave.network.coding import Coded, Coder, Model, warn_unmatched
 from relweave.network.collecting import Collector
 from relweave.network.edges import Loom
-from relweave.network.graph import Network, Node
+from relweave.network.graph import CO_OCCURS, Network, Node
 from relweave.network.lists import read_thesaurus
 from relweave.network.merging import Form, Identity, merge_across, merge_concepts
 from relweave.network.nearness import checked_scope
@@ -65,7 +65,8 @@ def weave(
         loom.add(collected, nodes, deleted, scope)
     sources = [each.source for each in collector.documents]
     kept = [node for node in nodes.values() if node.mentions]
-    return Network(kept, list(loom.edges.values()), sources, +left_out)
+    labels = frozenset({*ontology.classes, *ontology.relations, CO_OCCURS})
+    return Network(kept, list(loom.edges.values()), sources, +left_out, labels=labels)
 
 
 def _named(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:

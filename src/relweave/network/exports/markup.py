@@ -1,8 +1,9 @@
 """XML a tag at a time, so that a large network is never in memory twice."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import escape
 
 from relweave.network.names import printable
 
@@ -18,11 +19,13 @@ NODE_TYPES = {
 }
 EDGE_TYPES = {"relation": str, "weight": int, "score": float, "network": str, "symmetric": bool}
 EDGE_TYPES |= {"weights": str, "evidence": str}
+# A parser would turn these into spaces in an attribute.
+_ENTITIES = {'"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
 
 
 def opening(name: str, attributes: Mapping[str, Any], end: str = ">") -> str:
     """Attributes that are None are left out."""
-    pairs = (f" {key}={quoteattr(_spelled(v))}" for key, v in attributes.items() if v is not None)
+    pairs = [f' {key}="{content(value)}"' for key, value in attributes.items() if value is not None]
     return f"<{name}{''.join(pairs)}{end}"
 
 
@@ -30,9 +33,7 @@ def empty(name: str, attributes: Mapping[str, Any]) -> str:
     return opening(name, attributes, "/>")
 
 
-def content(value: Any) -> str:
-    return escape(_spelled(value), {"\r": "&#13;"})
-
-
-def _spelled(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else printable(str(value))
+@lru_cache(maxsize=4096, typed=True)
+def content(value: object) -> str:
+    """For an element or an attribute."""
+    return escape(printable(value), _ENTITIES) if isinstance(value, str) else str(value).lower()

@@ -2,7 +2,7 @@
 "use strict";
 
 const FONT = getComputedStyle(document.body).fontFamily;
-const LABELLED_TIES = 25;
+const LABELLED_TIES = 40;
 const drawnNodes = new vis.DataSet();
 const drawnEdges = new vis.DataSet();
 const drawing = new vis.Network(
@@ -12,11 +12,11 @@ const drawing = new vis.Network(
     physics: false,
     layout: { improvedLayout: false },
     interaction: { hover: true, tooltipDelay: 150, selectConnectedEdges: false },
-    nodes: { shape: "dot", borderWidth: 1.5, chosen: false, font: { face: FONT, strokeWidth: 4, vadjust: -3 } },
+    nodes: { shape: "dot", borderWidth: 2, chosen: false, font: { face: FONT, strokeWidth: 4, vadjust: -3 } },
     edges: {
       chosen: false,
       arrowStrikethrough: false,
-      font: { face: FONT, size: 11, color: "#3d4856", strokeWidth: 4, align: "middle" },
+      font: { face: FONT, size: 10, color: "#55606f", strokeWidth: 4, align: "middle" },
     },
   },
 );
@@ -78,9 +78,10 @@ function emphasise(selected) {
   drawnNodes.update(drawnNodes.get().map(({ id, font }) => {
     const node = nodes[id], faded = fades && !near.has(node);
     const isMarked = node === selected || (near.has(node) && !fades);
+    const colour = colourOf.get(node.cls);
     return {
       id,
-      color: { background: colourOf.get(node.cls), border: isMarked ? "#1d2530" : "#ffffff" },
+      color: { background: node.named ? colour : "#ffffff", border: isMarked ? "#1d2530" : colour },
       opacity: faded ? 0.3 : 1,
       font: { ...font, color: faded ? "#a3abb6" : "#1d2530" },
     };
@@ -90,7 +91,7 @@ function emphasise(selected) {
     return {
       id: edge.id,
       label: isLabelled ? spoken(edge.relation) : " ",
-      color: { color: lit.has(edge) ? "#4a5666" : fades ? "#e4e8ed" : "#b6bec9", inherit: false },
+      color: { color: lit.has(edge) ? "#4a5666" : fades ? "#dadfe6" : "#b6bec9", inherit: false },
     };
   }));
 }

@@ -101,7 +101,7 @@ function setUpSearch() {
     const row = (node) => nodeRow(node, counted(node.mentions.length, "mention"), () => actions.focus(node));
     results.replaceChildren(found.length ? paged(found, row, 12) : faint("No name has that in it.", "p"));
   };
-  box.onkeydown = ({ key }) => key === "Enter" && results.querySelector(".row")?.click();
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && results.querySelector(".row")?.click());
   addEventListener("pointerdown", ({ target }) => (results.hidden ||= !byId("finder").contains(target)));
 }
 

@@ -59,15 +59,29 @@ function strongestTies(view, node) {
   return [...(view.ties.get(node) ?? [])].sort((a, b) => b.weight - a.weight || fame(b) - fame(a));
 }
 
-/** The most central nodes, each with a neighbour. Nodes without ties come only if all fit. */
+/**
+ * Grows from the most central node. A node counts for more with each tie to those already chosen,
+ * so the picture hangs together. Nodes without ties come only if all fit.
+ */
 function mostCentral(view, limit) {
   if (view.ranked.length <= limit || !view.byEdge.size) return new Set(view.ranked.slice(0, limit));
+  const candidates = new Set(view.ranked.slice(0, 20 * limit).filter(view.degree));
   const chosen = new Set();
-  for (const node of view.ranked) {
-    const neighbours = strongestTies(view, node).map((tie) => otherEnd(tie, node));
-    if (chosen.size >= limit || !neighbours.length) break;
-    if (neighbours.some((other) => chosen.has(other))) chosen.add(node);
-    else if (chosen.size + 2 <= limit) chosen.add(node).add(neighbours[0]);
+  const links = new Map();
+  const merit = (node) => view.degree(node) * (links.has(node) ? Math.sqrt(links.get(node)) : 0.3);
+  function choose(node) {
+    chosen.add(node);
+    candidates.delete(node);
+    const neighbours = new Set(view.ties.get(node).map((tie) => otherEnd(tie, node)));
+    for (const other of neighbours) links.set(other, (links.get(other) ?? 0) + 1);
+  }
+  while (chosen.size < limit && candidates.size) {
+    const best = [...candidates].reduce((one, other) => (merit(other) > merit(one) ? other : one));
+    if (!links.has(best)) {
+      if (chosen.size + 2 > limit) break;
+      choose(otherEnd(strongestTies(view, best)[0], best));
+    }
+    choose(best);
   }
   return chosen;
 }

@@ -5,7 +5,8 @@ const AREA_PER_NODE = 10500;
 const LONGEST_TIE = 190;
 
 /**
- * Sets `x` and `y` of each box, which has a `width` and a `height`; `links` are pairs of boxes.
+ * Sets `x` and `y` of each box, which has a `width`, a `height` and a radius, `size`;
+ * `links` are pairs of boxes.
  * A box that has `unit` coordinates from an earlier layout starts there, so the picture stays put.
  */
 function layOut(boxes, links, width, height) {
@@ -21,6 +22,10 @@ function layOut(boxes, links, width, height) {
   const room = Math.max(1, Math.sqrt((boxes.length * AREA_PER_NODE) / (width * height)));
   stretch(boxes, "x", room * width - 130);
   stretch(boxes, "y", room * height - 80);
+  for (let round = 0; round < 25; round++) {
+    clearOfLinks(boxes, links);
+    separate(boxes);
+  }
   for (let round = 0; round < 80 && separate(boxes); round++);
 }
 
@@ -52,6 +57,22 @@ function stretch(boxes, axis, size) {
   const values = boxes.map((box) => box[axis]);
   const factor = Math.min(LONGEST_TIE / 36, size / (Math.max(...values) - Math.min(...values)));
   for (const box of boxes) box[axis] *= factor;
+}
+
+/** A node that lies on another pair's tie would seem to be part of it. */
+function clearOfLinks(boxes, links) {
+  for (const [one, other] of links) {
+    const length = Math.hypot(other.x - one.x, other.y - one.y) || 1;
+    const dx = (other.x - one.x) / length, dy = (other.y - one.y) / length;
+    for (const box of boxes) {
+      const along = (box.x - one.x) * dx + (box.y - one.y) * dy;
+      const aside = (box.y - one.y) * dx - (box.x - one.x) * dy;
+      const lacking = box.size + 12 - Math.abs(aside);
+      if (box === one || box === other || along < 0 || along > length || lacking <= 0) continue;
+      const shift = 0.5 * lacking * (aside < 0 ? -1 : 1);
+      box.x -= dy * shift; box.y += dx * shift;
+    }
+  }
 }
 
 /** Moves overlapping boxes apart the shorter way, and says whether there were any. */

@@ -69,7 +69,7 @@ function evidenceCard(statement, classes) {
 function overviewPanel(view, actions) {
   return [
     element("h3", {}, `${counted(nodes.length, "node")}, ${counted(edges.length, "tie")}`),
-    faint("Click a node or a tie to read its sentences. Double-click a node to see its neighbourhood.", "p"),
+    faint("Click a node or a tie to read its sentences. Double-click a node to see its neighbourhood. Unnamed nodes are hollow.", "p"),
     element("h2", {}, "By weighted degree"),
     paged(view.ranked, (node) => nodeRow(node, number(view.degree(node)), () => actions.focus(node))),
   ];
