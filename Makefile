@@ -13,6 +13,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 
 demo: $(INSTALLED)
 	$(BIN)/python train.py out=runs/demo overwrite=true
+	$(BIN)/relweave network examples/articles --out runs/network.html
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from relweave.palette import colours
 
 if TYPE_CHECKING:
-    from relweave.document import Document
+    from relweave.document import Document, Mention
 
 
 def to_html(document: Document) -> str:
@@ -21,7 +21,8 @@ def to_html(document: Document) -> str:
     for mention in document.mentions:
         starting[mention.start].append(mention)
     cuts = {0, len(document.text), *starting, *(mention.end for mention in document.mentions)}
-    pieces, over = [], []
+    pieces = []
+    over: list[Mention] = []
     for start, end in pairwise(sorted(cuts)):
         over = [mention for mention in over if mention.end > start] + starting[start]
         over.sort(key=lambda mention: mention.end - mention.start)

@@ -20,4 +20,4 @@ _OTHERS = ("#6f63c9", "#93a832", "#c9434f", "#2c8a91", "#a8793a", "#5d6f8a", "#d
 def colours(classes: Iterable[str]) -> list[str]:
     """In the order given. A class outside the meta-matrix, or a repeated one, gets a spare."""
     unused, spare = dict(_CLASSES), cycle(_OTHERS)
-    return [unused.pop(name, None) or next(spare) for name in classes]
+    return [unused.pop(name, "") or next(spare) for name in classes]

@@ -54,6 +54,7 @@ def test_automap_s_two_files_make_one_thesaurus(saved):
         ("term,concept,class\nVoss, Ilka,Ilka Voss,agent", "line 2: 4 cells under a header of 3"),
         ('term,concept\n"Voss,Ilka\nBo,Bo', "line 2: the quotation marks"),
         ("a,b\nVoss\n", r"line 2 has \['Voss'\]"),
+        ("agent,Ilka Voss,Voss", "the classes come first"),
         ("term,class\n,agent", "line 2 has no term"),
     ],
 )
@@ -112,6 +113,12 @@ def test_missed_terms_are_added_longest_first_and_only_as_whole_words(caplog):
     assert network.left_out == {"thesaurus terms in the text that have no class, or several": 1}
     assert "'Zed'" in caplog.text
     assert "--model" in caplog.text
+
+
+def test_a_term_is_not_found_across_a_break_that_it_lacks():
+    text = "Ask Ilka. Voss, Ilka and Ilka, Voss or Ilka\n\nVoss or Ilka\nVoss."
+    (node,) = with_entries([text], *ROWS).nodes
+    assert [mention.text for mention in node.mentions] == ["Voss, Ilka", "Ilka\nVoss"]
 
 
 def test_an_annotator_s_relation_survives_a_longer_term():

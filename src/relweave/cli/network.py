@@ -109,6 +109,9 @@ def network(
             )
             if not whole.sources:
                 raise InputError("The input has no documents.")
+        known = {"none", *LOCAL, *whole.labels, *(node.cls for node in whole.nodes)}
+        if unknown := set(_listed(local) or ()) - known:
+            log.warning("--local names no class: %s", ", ".join(sorted(unknown)))
         result = whole.filter(
             classes=_listed(classes),
             relations=_listed(relations),

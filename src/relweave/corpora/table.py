@@ -71,7 +71,7 @@ def read_table(text: str, layout: Layout = USUAL) -> Reading:
 
 def read_json_table(text: Iterable[str], layout: Layout = USUAL) -> Reading:
     """JSON objects whose keys are the columns."""
-    found = {}
+    found: dict[str, Record] = {}
     for place, record in records(text):
         if not isinstance(record, dict):
             raise InputError(f"{place}: expected a JSON object, found {reprlib.repr(record)}")

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 # Scripts that are written without spaces are matched a character at a time.
 _TOKEN = re.compile(r"[\u3040-\u9fff]|(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f])+|[^\w\s]")
 _MARKS = re.compile('[ .,\\-"\u201c\u201d\u2010-\u2014]')
+# A match holds a comma or a full stop only if its term does, and never a blank line.
+_BREAK = re.compile(r",|(?<=\w{3})\.(?=\s)|\n(?=[^\S\n]*\n)")
 _BATCH = 64
 
 
@@ -136,6 +138,8 @@ class Coder:
                 if not letters[last] and not (quote[-1] == "." and "." in quote[:-1]):
                     continue
                 entries = self._thesaurus.for_text(quote, self._fold(quote), name)
+                crossed = set(_BREAK.findall(text, *span))
+                entries = [entry for entry in entries if crossed <= set(entry.term)]
                 if entries and not is_pronoun(quote):
                     yield span, quote, entries
                     first = last

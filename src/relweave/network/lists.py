@@ -39,6 +39,10 @@ def read_thesaurus(paths: Iterable[str | Path], classes: Collection[str]) -> The
         with located(path):
             for line, cells in _thesaurus_rows(text, spellings, path):
                 entries.append(_entry(cells, spellings, f"{path}, line {line}"))
+    if not entries:
+        log.warning("The thesaurus has no rows.")
+    if new := {e.cls for e in entries if e.cls and e.cls not in (*classes, e.found_as)}:
+        log.warning("The thesaurus has classes outside the ontology: %s", ", ".join(sorted(new)))
     return Thesaurus(entries)
 
 
@@ -84,9 +88,18 @@ def _thesaurus_rows(
     for row in rows[:start]:
         log.warning("%s: line %d has one cell, and is taken for a title.", path, row.line)
     rows = rows[start:]
-    seconds = [row.cells[1].casefold() for row in rows if len(row.cells) == 2]
-    gives_classes = 2 * sum(cell in classes for cell in seconds) > len(rows)
-    columns = ("term", "cls") if gives_classes else ("term", "concept", "cls")
+
+    def has_classes(column: int) -> bool:
+        cells = (cell for row in rows for cell in row.cells[column : column + 1])
+        return 2 * sum(cell.casefold() in classes for cell in cells) > len(rows)
+
+    if has_classes(0) and not (has_classes(1) or has_classes(2)):
+        raise InputError(
+            "the classes come first. Name the columns in a header: class,concept,term."
+        )
+    columns = (
+        ("term", "cls") if has_classes(1) and not has_classes(2) else ("term", "concept", "cls")
+    )
     for row in rows:
         if not 1 < len(row.cells) <= len(columns) or not row.cells[0]:
             raise InputError(

@@ -66,8 +66,7 @@ def merge_within(source: Source, mentions: list[tuple[Occurrence, Form]]) -> Non
         spelled = _by_initials(forms)
         for form in acronyms:
             short = (form.name.cls, form.name.key)
-            if len(meanings_of := defined.get(short) or spelled.get(short, ())) == 1:
-                form.join(*meanings_of, "acronym")
+            _take_long_form(form, defined.get(short) or spelled.get(short), "acronym")
 
 
 def merge_across(forms: list[Form]) -> None:
@@ -86,9 +85,8 @@ def merge_across(forms: list[Form]) -> None:
         if form.name.is_acronym and form.rule != "acronym":
             short = (form.name.cls, form.name.key)
             # Two letters fit too many names to go by the letters alone.
-            known = defined.get(short) or (spelled.get(short, ()) if len(short[1]) > 2 else ())
-            if len(known) == 1:
-                form.join(*known, "acronym elsewhere")
+            fitting = spelled.get(short) if len(form.name.key) > 2 else None
+            _take_long_form(form, defined.get(short) or fitting, "acronym elsewhere")
     _merge_plurals(forms)
 
 
@@ -138,7 +136,7 @@ def _couples(text: str) -> set[str]:
 def _full_names(keys: Collection[str], *, first_names: bool) -> dict[str, str | None]:
     """For each name that is short for another, that other; None where it is in doubt."""
     fits: dict[str, set[str]] = defaultdict(set)
-    doubtful = set()
+    doubtful: set[str] = set()
     meanings: dict[str, str | None] = {}
     for key in sorted(keys, key=lambda key: (-len(key), key)):
         if len(fits.get(key, ())) == 1 and key not in doubtful:
@@ -158,6 +156,11 @@ def _take_full_name(form: Form, meanings: dict[str, str | None], rule: str) -> N
         form.join(full, rule if form.rule == "spelling" else form.rule)
     elif form.identity.key in meanings:
         form.keep_to_document()
+
+
+def _take_long_form(form: Form, fitting: set[str] | None, rule: str) -> None:
+    if fitting and len(fitting) == 1:
+        form.join(next(iter(fitting)), rule)
 
 
 def _by_initials(forms: Iterable[Form]) -> dict[tuple[str, str], set[str]]:

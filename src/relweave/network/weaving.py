@@ -21,6 +21,7 @@ from relweave.network.thesaurus import Thesaurus
 from relweave.ontology import Ontology, load_ontology
 
 LOCAL = (names.PERSON, names.GROUP, names.PLACE, names.EVENT)
+_metamatrix = cache(load_ontology)
 
 
 def weave(
@@ -30,7 +31,7 @@ def weave(
     delete: Iterable[str] = (),
     co_occurrence: str | int | None = None,
     local: Collection[str] = LOCAL,
-    ontology: Ontology | str | Path = "metamatrix",
+    ontology: Ontology | str | Path | None = None,
     model: Model | None = None,
     layout: Layout = USUAL,
 ) -> Network:
@@ -42,7 +43,7 @@ def weave(
     """
     scope = None if co_occurrence is None else checked_scope(co_occurrence)
     if not isinstance(ontology, Ontology):
-        ontology = load_ontology(ontology)
+        ontology = load_ontology(ontology) if ontology else _metamatrix()
     if isinstance(thesaurus, str | Path):
         thesaurus = read_thesaurus([thesaurus], ontology.classes)
     left_out: Counter[str] = Counter()

@@ -9,8 +9,8 @@ from relweave.network.names import role
 from relweave.network.nodes import UniqueNames
 from relweave.network.periods import bounds
 
-_ORA_TYPES = ("agent", "organization", "knowledge", "resource", "belief", "event", "task")
-_ORA_TYPES += ("location", "role", "action")
+_ORA_TYPES = {"agent", "organization", "knowledge", "resource", "belief", "event", "task"}
+_ORA_TYPES |= {"location", "role", "action"}
 
 
 def dynetml(network: Network) -> Iterator[str]:

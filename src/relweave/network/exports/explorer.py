@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from importlib import metadata, resources
+from pathlib import Path
 from typing import Any
 
 from relweave.network.graph import CO_OCCURS, UNDATED, Network
@@ -20,7 +21,7 @@ def explorer(network: Network) -> Iterator[str]:
     # With no "<" in it, no text can end the script or open a comment.
     data = json.dumps(_data(network), separators=(",", ":")).replace("<", "\\u003c")
     yield f'<script id="data" type="application/json">{data}</script>\n'
-    library = metadata.distribution("pyvis").locate_file(_LIBRARY).read_text("utf-8")
+    library = Path(str(metadata.distribution("pyvis").locate_file(_LIBRARY))).read_text("utf-8")
     for script in (library, *((page / name).read_text("utf-8") for name in _SCRIPTS)):
         yield f"<script>\n{script}\n</script>\n"
     yield after
