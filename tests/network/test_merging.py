@@ -37,6 +37,7 @@ def test_spellings_of_one_entity_merge(text, name):
         "[A Velm] of [L Velm]",
         "[A Ilka Voss], [A Bram Voss] and [A Voss]",
         "[A Bram Voss] and [A Bram Voss Jr]",
+        "[A Ilka and Bram Voss], [A Bram Voss]",
         "[A Bram Voss], [A Mr Voss] and [A Mrs Voss]",
         "[O Tarsk Harbour Board], [O Tarsk Housing Bureau] and [O THB]",
         "[O Tarsk Harbour Board] and [L THB]",

@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from relweave import load
+from relweave.cli.inputs import looked_into
 from relweave.cli.resuming import parts, write_resumably
 from relweave.corpora.jsonl import write_documents
 from relweave.document import Document
@@ -30,7 +31,12 @@ def extract_documents(
 ) -> None:
     pipeline = load(model, device=device, precision=precision)
     if given_mentions or pipeline.task == "relations":
-        documents = _with_mentions(iter(documents))
+        documents = looked_into(iter(documents))
+        if isinstance(documents, list):
+            raise InputError(
+                "The input has no mentions to classify the relations of. For raw text, use a "
+                "model trained with task=joint, without --given-mentions."
+            )
     with Progress() as progress:
 
         def work(part: list[Document]) -> Iterator[Document]:
@@ -67,19 +73,6 @@ class Progress:
             self._words += len(document.text.split())
             self._bar.update()
             yield document
-
-
-def _with_mentions(documents: Iterator[Document]) -> Iterator[Document]:
-    """Look ahead only as far as the first mention."""
-    seen = []
-    for document in documents:
-        seen.append(document)
-        if document.mentions:
-            return chain(seen, documents)
-    raise InputError(
-        "The input has no mentions to classify the relations of. For raw text, use a "
-        "model trained with task=joint, without --given-mentions."
-    )
 
 
 def _weights(model: str | None) -> object:

@@ -1,8 +1,8 @@
 """A command's input files, read lazily, so that one bad file does not cost the others."""
 
 import logging
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
 
 from relweave.corpora.notices import Reading, reported
@@ -71,6 +71,16 @@ class InputFiles:
                 log.error("Skipped %s%s", error, kept)
         if len(self._failed) == len(self._files):
             self.check()
+
+
+def looked_into(documents: Iterator[Document]) -> Iterable[Document]:
+    """A list if none has a mention. Otherwise they stay lazy, beyond the first that has."""
+    seen = []
+    for document in documents:
+        seen.append(document)
+        if document.mentions:
+            return chain(seen, documents)
+    return seen
 
 
 def check_file(out: Path | None) -> None:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +10,7 @@ from typer import Option
 from relweave import load, weave
 from relweave.cli import options
 from relweave.cli.console import reporting
-from relweave.cli.inputs import InputFiles, check_file
+from relweave.cli.inputs import InputFiles, check_file, looked_into
 from relweave.corpora.table import Layout
 from relweave.document import Document
 from relweave.errors import ConfigError, InputError, require_choice
@@ -83,7 +82,7 @@ def network(
         terms = read_thesaurus(thesaurus, scheme.classes) if thesaurus else None
         deleted = read_delete_list(delete_list) if delete_list else []
 
-        groups = [_looked_into(group) for group in files.by_path()]
+        groups = [looked_into(group) for group in files.by_path()]
         texts = [each for group in groups if isinstance(group, list) for each in group]
         pipeline = None
         if texts or (model and terms):
@@ -160,16 +159,6 @@ def _check_labels(
     for name in relations or ():
         known = {*ontology.relations, CO_OCCURS, *(classifier.labels if classifier else ())}
         require_choice("--relations", name, sorted(known))
-
-
-def _looked_into(documents: Iterator[Document]) -> Iterable[Document]:
-    """A list if it is raw text. An input with any mention is labelled, and stays lazy."""
-    seen = []
-    for document in documents:
-        seen.append(document)
-        if document.mentions:
-            return chain(seen, documents)
-    return seen
 
 
 def _labelled(groups: list[Iterable[Document]], pipeline: "Pipeline | None") -> Iterator[Document]:

@@ -1,6 +1,7 @@
 """A network in a few tables for the terminal."""
 
 from collections import Counter
+from collections.abc import Sized
 from heapq import nlargest
 
 from rich import box
@@ -19,9 +20,9 @@ def print_summary(network: Network) -> None:
     console = Console(highlight=False)
     stated = [edge for edge in network.edges if edge.relation != CO_OCCURS]
     near = [edge for edge in network.edges if edge.relation == CO_OCCURS]
-    sizes = f"{len(network.nodes):,} nodes, {len(stated):,} ties"
-    sizes += f", {len(near):,} co-occurrences" if near else ""
-    console.print(Text(f"{len(network.sources):,} documents: {sizes}", "bold"))
+    sizes = f"{_counted(network.nodes, 'node')}, {_counted(stated, 'tie')}"
+    sizes += f", {_counted(near, 'co-occurrence')}" if near else ""
+    console.print(Text(f"{_counted(network.sources, 'document')}: {sizes}", "bold"))
     classes = Counter(printable(node.cls) for node in network.nodes)
     console.print(Text(", ".join(f"{name} {count:,}" for name, count in classes.most_common())))
     for heading, edges in (("network", stated), ("co-occurrence network", near)):
@@ -44,6 +45,10 @@ def print_summary(network: Network) -> None:
         console.print("Left out:")
         for reason, count in network.left_out.items():
             console.print(f"  {reason}: {count:,}")
+
+
+def _counted(items: Sized, noun: str) -> str:
+    return f"{len(items):,} {noun}{'' if len(items) == 1 else 's'}"
 
 
 def _name(node: Node) -> Text:

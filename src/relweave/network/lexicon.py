@@ -41,6 +41,7 @@ ROLES = {
         "agent": "agent per person people peop per_desc",
         "organization": "organization organisation org org_desc",
         "location": "location loc gpe place fac gpe_desc fac_desc",
+        "resource": "resource object substance",
         "event": "event",
         "time": "time date",
     }.items()

@@ -25,6 +25,9 @@ _ACRONYM = re.compile(r"[A-Z][A-Za-z&]{0,6}[A-Z]")
 _PLURAL_ENDINGS = {"s": [""], "ies": ["y"], "ves": ["f", "fe"], "men": ["man"]}
 _PLURAL_ENDINGS |= {f"{stem}es": [stem] for stem in ("s", "x", "z", "ch", "sh", "o")}
 
+_LONGEST_NAME = 7
+_PHRASE_WORDS = frozenset({"and", "or", "'s", "who"})
+
 PERSON, GROUP, PLACE, EVENT, TIME = "agent", "organization", "location", "event", "time"
 
 
@@ -131,6 +134,8 @@ def initials(key: str) -> set[str]:
 def short_forms(key: str) -> tuple[set[str], set[str]]:
     """What a person may be called for short: by surname, and otherwise."""
     words = key.split(" ")
+    if len(words) > _LONGEST_NAME or not _PHRASE_WORDS.isdisjoint(words):
+        return set(), set()  # Some corpora mark whole phrases, and these hold others' names.
     if words[-1] in lexicon.GENERATIONS:  # Without it, the full name is the father's.
         return {" ".join(words[-2:]), words[-2]} - {key} if len(words) > 1 else set(), set()
     surnames = {" ".join(words[start:]) for start in range(max(1, len(words) - 4), len(words))}
