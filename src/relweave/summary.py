@@ -61,7 +61,7 @@ class Summary:
             rows.append([title, *(f"{counts.sizes[size]:,}" for counts in splits)])
         for kind in ("mentions", "relations"):
             counters = [getattr(counts, kind) for counts in splits]
-            total = sum(counters, Counter())
+            total: Counter[str] = sum(counters, Counter())
             rows += [[], [f"{kind[:-1]} labels"]] if total else []
             for label in sorted(total, key=lambda label: (-total[label], label)):
                 rows.append([f"  {label}", *(f"{counter[label]:,}" for counter in counters)])
@@ -121,9 +121,8 @@ def _count(counts: Counts, document: Document, examples: list[Example]) -> None:
 
 def _unusable(document: Document, examples: list[Example]) -> Iterator[Notice]:
     """What is lost on any model. `coverage` counts what is lost on a particular one."""
-    place, sentence_of = f"document {document.id}", {}
-    for number, example in enumerate(examples):
-        sentence_of |= {id(placed.mention): number for placed in example.mentions}
+    place = f"document {document.id}"
+    sentence_of = {id(p.mention): n for n, example in enumerate(examples) for p in example.mentions}
     labelled: dict[tuple[int, int], str] = {}
     for relation in document.relations:
         head, tail = document.mentions[relation.head], document.mentions[relation.tail]

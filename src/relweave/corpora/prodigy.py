@@ -21,7 +21,8 @@ def _task(task: Record, place: str) -> Reading:
         yield Notice(place, "tasks that were rejected or ignored, left out", answer)
         return
     tokens = optional(task, "tokens", list[dict]) or []
-    marks, owners = [], {}
+    marks = []
+    owners: dict[int, Span] = {}
     for span in optional(task, "spans", list) or []:
         offsets, quote = _offsets(span, tokens), optional(span, "text", str)
         if covered := _covered(span, tokens):
