@@ -16,6 +16,7 @@ def merged(*texts, **options):
         ("[A Voss], [A US Secretary of State Ilka Voss]", "Ilka Voss"),
         ("[A Ilka M. Voss], [A Ilka Voss], [A Ilka Voss], [A Voss]", "Ilka Voss"),
         ("[A Zoe Pena], [A ZOE PENA], [A Zo\u00eb Pe\u00f1a]", "Zo\u00eb Pe\u00f1a"),
+        ("[A Van Dorn], [A Van Dorn], [A Leon van Dorn]", "Leon van Dorn"),
         ("[A Stephen King], [A King]", "Stephen King"),
         ("[A Otto van der Meer Jr.], [A Meer]", "Otto van der Meer Jr."),
         ("[O Norvane\u2019s], [O Norvane\u2019s], [O Norvane], [O the Norvane Ltd.]", "Norvane"),

@@ -32,6 +32,7 @@ NAMELIKE_TITLES = _words(
 GENERATIONS = _words("jr sr junior senior ii iii iv")
 LEGAL_FORMS = _words("ltd limited inc incorporated corp plc llc gmbh fc")
 MINOR_WORDS = _words("of the and for on in to at de la du des del der fur")
+PARTICLES = _words("van von der den de del di da du la le bin al el")
 NOT_PLURALS = _words("arms news goods means customs forces talks works papers glasses")
 IRREGULAR_PLURALS = {"people": "person", "children": "child", "crises": "crisis"}
 

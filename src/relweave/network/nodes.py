@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from relweave.network.graph import Node
+from relweave.network.lexicon import PARTICLES
 from relweave.network.merging import Form, Identity
 from relweave.network.names import PERSON, Name, fold, is_possessive, looks_named, printable, role
 
@@ -63,7 +64,8 @@ def _label(forms: list[Form]) -> str:
 
     def merit(name: Name) -> tuple[int, ...]:
         label = name.label
-        is_full = " " in name.key if role(name.cls) == PERSON else not name.is_acronym
+        parts = [word for word in name.key.split(" ") if word not in PARTICLES]
+        is_full = len(parts) > 1 if role(name.cls) == PERSON else not name.is_acronym
         is_tidy = not (label.isupper() or label.islower()) if name.named else label[:1].islower()
         accents = not label.isascii()
         return name.named, is_full, not is_possessive(label), counts[name], is_tidy, accents

@@ -112,8 +112,8 @@ function setUpSliders() {
   for (const id of ["weight", "score", "limit", "from", "to", "named"]) {
     byId(id).oninput = () => {
       showValues(readFilters());
-      cancelAnimationFrame(pending);
-      pending = requestAnimationFrame(refresh);
+      clearTimeout(pending);
+      pending = setTimeout(refresh, +byId("limit").value > 100 ? 200 : 0); // A large layout is slow.
     };
   }
 }
