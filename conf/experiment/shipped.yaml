@@ -12,10 +12,11 @@ tagger: {levels: 1}
 classifier: {head_width: 384}
 encoder:
   name: sentence-transformers/all-MiniLM-L12-v2
-  adapter_rank: 64
-  learning_rate: 1e-3
+  adapter_rank: 48
+  regularised: false
+  learning_rate: 1.5e-3
 trainer:
-  max_epochs: 5
-  batch_size: 24
+  max_epochs: 4
+  batch_size: 16
   learning_rate: 2e-3
 score_test: false

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from seqeval.metrics.sequence_labeling import get_entities
 
+import relweave
 from relweave.corpora.columns import read_columns
 from relweave.errors import InputError
 from tests.corpora.samples import load, quotes_of
@@ -84,3 +85,18 @@ def test_a_second_column_of_entities_is_reported(tmp_path):
 @pytest.mark.parametrize("text", ["They flew B-52 bombers", "Dear O\n", "A U-turn.\nE-mail me now"])
 def test_prose_is_not_taken_for_columns(tmp_path, text):
     assert [document.text for document in load(tmp_path, {"a.txt": text})[0]] == [text]
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("header", ["", "Token|Tag\n"])
+def test_a_spreadsheet_of_tokens_and_tags(tmp_path, separator, header):
+    text = header + 'Ilka|B-PER\n"|"|O\n""""|O\n|\nNew|B-LOC\n"Tarsk"|"I-LOC"\n'
+    (tmp_path / "tags.csv").write_text(text.replace("|", separator))
+    documents = relweave.read(tmp_path / "tags.csv")
+    assert [each.text for each in documents] == [f'Ilka {separator} "', "New Tarsk"]
+    assert [each.quote(m) for each in documents for m in each.mentions] == ["Ilka", "New Tarsk"]
+
+
+def test_a_column_of_sentence_numbers_divides_sentences(tmp_path):
+    (tmp_path / "tags.csv").write_text("sentence_id;word;tag\n1;Ilka;B-PER\n1;left;O\n2;Bram;I-PER")
+    assert [each.text for each in relweave.read(tmp_path / "tags.csv")] == ["Ilka left", "Bram"]

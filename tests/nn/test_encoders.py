@@ -91,3 +91,14 @@ def test_byte_level_vocabularies_get_their_spaces():
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(ModelError, match="Could not load the encoder"):
         TransformerEncoder(name=str(tmp_path), window=20)
+
+
+def test_frozen_layers_get_no_gradient_and_without_dropout_passes_agree():
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder = ENCODERS["transformer"](name=name, window=32, frozen_layers=4, regularised=False)
+    inputs = encoder.prepare([["Ilka", "left"]])
+    assert encoder.training
+    assert torch.equal(encoder(inputs), encoder(inputs))
+    encoder(inputs).sum().backward()
+    moved = {name for name, p in encoder.transformer.named_parameters() if p.grad is not None}
+    assert {name.split(".")[2] for name in moved} == {"4", "5"}

@@ -60,7 +60,7 @@ def test_a_mapping_leaves_out_gives_a_choice_and_says_what_it_covers(caplog):
     caplog.set_level("INFO", "relweave")
     relations = [Relation(1, 2, "BelongsTo"), Relation(3, 2, "BelongsTo"), Relation(0, 1, "Likes")]
     document = document_of("Url", "Person", "Organisation", "Organisation", relations=relations)
-    (coded,) = code([document], METAMATRIX, choose_mapping([document], METAMATRIX))
+    (coded,) = code([document], METAMATRIX, choose_mapping([document], METAMATRIX, "re3d"))
     assert coded.relations == [Relation(0, 1, "member_of"), Relation(2, 1, "part_of")]
     assert coded.mentions[1].alternatives == ["agent"]
     assert coded.covers.mention("location", None)
@@ -74,6 +74,21 @@ def test_a_label_that_nothing_accounts_for_is_named():
         choose_mapping([document_of("agent", "drug")], METAMATRIX)
     with pytest.raises(InputError, match="gum lacks the labels agent"):
         choose_mapping([document_of("agent", "person")], METAMATRIX, "gum")
+
+
+def test_a_file_that_only_fits_a_mapping_covers_what_it_has():
+    document = document_of("PER", "MISC")
+    (coded,) = code([document], METAMATRIX, choose_mapping([document], METAMATRIX))
+    assert (coded.covers, coded.mentions[0].named) == (Covers(["agent:named"], []), True)
+
+
+def test_renames_add_up_and_any_name_survives_saving(tmp_path):
+    written(tmp_path, "extends: metamatrix\nrename: {Agent: person}", "first.yaml")
+    mine = written(tmp_path, "extends: first.yaml\nrename: {person: human}")
+    assert mine.renamed == {"agent": "human", "person": "human"}
+    awkward = mine.with_class("Party, political", "human").with_class("None", "human")
+    (tmp_path / "model.json").write_text(json.dumps({"ontology": to_values(awkward)}))
+    assert written(tmp_path, "extends: .").relations == awkward.relations
 
 
 def test_an_ontology_extends_another(tmp_path):

@@ -9,7 +9,9 @@ import relweave
 from relweave.document import Covers, Document, Relation
 from relweave.errors import ConfigError
 from relweave.ontology import load_ontology
-from tests.support import SAMPLE, mention_of, run_command, run_training, save_documents
+from relweave.training.adaptation import Adaptation
+from relweave.training.corpus import load
+from tests.support import SAMPLE, compose, mention_of, run_command, run_training, save_documents
 
 TEXTS = [document.text for document in relweave.read(SAMPLE / "train.jsonl")[:6]]
 FROZEN = ("trainer.max_epochs=1", "trainer.learning_rate=0", "encoder.learning_rate=0")
@@ -110,6 +112,37 @@ def test_a_new_class_is_learnt_from_documents_that_mark_nothing_else(sample_run,
     )
     for part, label in (("entity", "agent"), ("entity", "location"), ("relation", "kin_of")):
         assert after[part]["labels"][label]["f1"] > before[part]["labels"][label]["f1"] - 10
+
+
+def test_what_the_old_model_fills_in_and_what_stays_open(sample_run, tmp_path):
+    first, second = relweave.read(SAMPLE / "train.jsonl")[:2]
+    for document, label in ((first, "PERSON"), (second, "drug")):
+        document.mentions = [
+            replace(m, label=label) for m in document.mentions if m.label == "agent"
+        ]
+        document.relations, document.covers = [], Covers([label], ["member_of"])
+    settings = (f"init={sample_run.folder}", "task=joint", *files(tmp_path, [first, second]))
+    config, corpus, ontology = load(compose(*settings))
+    task = Adaptation(config, ontology)
+    task.prepare(corpus.train, [], [])
+    completed, _ = task._completed(corpus.train)
+    assert {"PERSON", "organization"} <= {mention.label for mention in completed.mentions}
+    assert "member_of" in {relation.label for relation in completed.relations}
+    assert completed.covers.mention("organization", True)
+    assert not completed.covers.mention("drug", True)
+
+
+def test_a_new_label_is_not_taken_for_that_of_a_known_corpus(tmp_path):
+    data = files(tmp_path, [related(("Ilka", "DISEASE"), ("Tarsk", "DISEASE"))])
+    _, corpus, _ = load(compose("init=default", *data))
+    assert corpus.train[0].covers == Covers(["DISEASE"], [])
+
+
+@pytest.mark.usefixtures("public_data")
+def test_re3d_trains_under_the_metamatrix(tmp_path):
+    quick = ("encoder=embedding", "graphs=none", "trainer.max_epochs=3", "score_test=false")
+    run = run_training(tmp_path / "run", "data=re3d", "ontology=metamatrix", *quick)
+    assert run.metrics["dev"]["entity"]["labels"]["location"]["f1"] > 10
 
 
 def test_init_refuses_what_it_cannot_honour(sample_run, tmp_path):

@@ -88,6 +88,7 @@ def evaluate(
     model: ModelName = None,
     as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
     split: Annotated[str, Option(help="The split to score, where DATA has several.")] = "test",
+    mapping: Annotated[str | None, Option(help="The ontology's mapping for DATA's labels.")] = None,
     format: Format = None,
     given_mentions: GivenMentions = False,
     device: Device = "auto",
@@ -99,7 +100,7 @@ def evaluate(
 
     with reporting():
         gold = gold_documents(data, split, format)
-        metrics = score(model, gold, given_mentions, device=device, precision=precision)
+        metrics = score(model, gold, given_mentions, mapping, device=device, precision=precision)
         if as_json:
             print(json.dumps(metrics, indent=2))
         else:

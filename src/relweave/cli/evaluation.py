@@ -25,7 +25,13 @@ def gold_documents(data: str, split: str, format: str | None) -> list[Document]:
 
 
 def score(
-    model: str | None, gold: list[Document], given_mentions: bool, *, device: str, precision: str
+    model: str | None,
+    gold: list[Document],
+    given_mentions: bool,
+    mapping: str | None,
+    *,
+    device: str,
+    precision: str,
 ) -> Metrics:
     """Treebanks are scored with a parser, the built-in one by default; mentions with a model."""
     from relweave import load, store
@@ -45,4 +51,4 @@ def score(
     if parses:
         return evaluate_parser(load_parser(model, device=device, precision=precision), gold)[0]
     pipeline = load(model, device=device, precision=precision)
-    return pipeline.evaluate(gold, given_mentions=given_mentions)[0]
+    return pipeline.evaluate(gold, given_mentions=given_mentions, mapping=mapping)[0]

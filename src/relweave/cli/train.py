@@ -56,19 +56,23 @@ def _plain(composed: DictConfig) -> dict[str, Any]:
         config = cast(dict[str, Any], OmegaConf.to_container(composed, resolve=True))
     except OmegaConfBaseException as error:
         raise ConfigError(f"{error.full_key}: {first_line(error)}") from None
-    if config["init"] is not None:
-        _check_init(config)
+    _check_overrides(config)
     if HydraConfig.get().mode == RunMode.MULTIRUN:
         config["out"] = f"{config['out']}/{HydraConfig.get().job.num}"
     return config
 
 
-def _check_init(config: dict[str, Any]) -> None:
-    from relweave.training.config import INHERITED
+def _check_overrides(config: dict[str, Any]) -> None:
+    from relweave.training.config import inherited
 
-    for override in HydraConfig.get().overrides.task:
-        key = override.partition("=")[0].lstrip("+")
-        if key.partition(".")[0] in INHERITED and key != "encoder.learning_rate":
+    overrides = {
+        each.partition("=")[0].lstrip("+"): each for each in HydraConfig.get().overrides.task
+    }
+    if config["resume"] and "out" not in overrides and not config["study"]["name"]:
+        raise ConfigError("resume=true needs out=FOLDER, the run to go on with.")
+    settled = inherited(config)
+    for key, override in overrides.items():
+        if key.partition(".")[0] in settled and key != "encoder.learning_rate":
             raise ConfigError(f"init={config['init']} brings its own {key}. Leave {override} out.")
 
 

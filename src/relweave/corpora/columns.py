@@ -1,8 +1,10 @@
 """CoNLL columns: a token a line with its tag, in IO, IOB1, BIO, BIOES or BILOU."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from relweave.corpora.notices import Notice, Reading
@@ -16,7 +18,10 @@ _NO_ENTITY = ("O", "o", "0", "_", "-")
 _CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "INTJ", "CONJP", "LST", "UCP"}
 _TOKEN_HEADING = re.compile(r"(?i)words?|tokens?|form")
 _TAG_HEADING = re.compile(r"(?i)(ner?|entity|bio|iob2?|)[ _-]?(tags?|labels?)|ner|bio|iob2?|entity")
+_SENTENCE_HEADING = re.compile(r"(?i)sent(ence)?[ _-]?(id|idx|no|number)")
+_SEPARATED_TAG = re.compile(r'([,;])"?(?:O|[BIESLU][-_][^\s,;"]+)"?$')
 _TITLE_LINES = 8
+_SAMPLED_LINES = 500
 
 
 class _Row(NamedTuple):
@@ -64,12 +69,26 @@ def read_columns(text: str) -> Reading:
 
 def _rows(text: str) -> Iterator[_Row]:
     """Each line's cells. Only a tab or a space divides them, as a token may be any other."""
-    for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):
+    lines = re.split(r"\r*\n|\r", text)
+    for number, line in enumerate(_from_spreadsheet(lines), 1):
         cells = line.split("\t" if "\t" in line.strip(" \t") else " ")
         cells = [cell.strip(" \t") for cell in cells if cell.strip(" \t")]
         is_tagged = any(cell in _NO_ENTITY or _TAG.match(cell) for cell in cells[1:][-2:])
         if not line.startswith("#") or (is_tagged and not re.match(r"# \S+ = ", line)):
             yield _Row(number, cells if line.strip() else [])
+
+
+def _from_spreadsheet(lines: list[str]) -> list[str]:
+    """With tabs, where most lines end in a comma or a semicolon and a tag."""
+    filled = [line for line in lines[:_SAMPLED_LINES] if line.strip(',;" ')]
+    marks = Counter(match[1] for line in filled if (match := _SEPARATED_TAG.search(line)))
+    (separator, count), *_ = [*marks.most_common(1), ("", 0)]
+    if count <= len(filled) / 2:
+        return lines
+    try:
+        return ["\t".join(next(csv.reader([line], delimiter=separator), [])) for line in lines]
+    except csv.Error as error:
+        raise InputError(f"not a table of tokens and tags: {error}") from None
 
 
 def _below_header(rows: list[_Row]) -> list[_Row]:
@@ -82,11 +101,18 @@ def _below_header(rows: list[_Row]) -> list[_Row]:
         if token is not None and tag is not None:
             return [
                 _Row(line, [cells[token], cells[tag]] if len(cells) > max(token, tag) else cells)
-                for line, cells in rows[index + 1 :]
+                for line, cells in _by_sentence(rows[index + 1 :], names)
             ]
         if _holds_tags(names[-1:]):
             break
     return rows
+
+
+def _by_sentence(rows: list[_Row], names: list[str]) -> Iterator[_Row]:
+    """With an empty row wherever a column of sentence numbers changes."""
+    numbered = [column for column, name in enumerate(names) if _SENTENCE_HEADING.fullmatch(name)]
+    for _, own in groupby(rows, lambda row: [row.cells[column:][:1] for column in numbered]):
+        yield from (*own, _Row(0, []))
 
 
 def _documents(rows: list[_Row]) -> Iterator[list[list[_Row]]]:

@@ -122,8 +122,7 @@ FORMATS: dict[str, Format] = {
     "html": Format(from_text(office.read_html), (".html", ".htm"), single=True, raw=True),
     "table": Format(
         _read_table,
-        (".csv",),
-        lambda source: source.suffix == ".tsv" and table.has_header(source.opening, source.layout),
+        fits=lambda s: s.suffix in (".csv", ".tsv") and table.has_header(s.opening, s.layout),
         raw=True,
     ),
     "brat": Format(
@@ -171,7 +170,7 @@ FORMATS: dict[str, Format] = {
         lambda source: columns.is_columns(source.opening),
     ),
     "semeval": Format(from_lines(semeval.read_semeval), fits=_opens(semeval.SENTENCE)),
-    "tsv": Format(_read_table, (".tsv",), raw=True),  # Here, since CoNLL has that suffix too.
+    "tsv": Format(_read_table, (".csv", ".tsv"), raw=True),  # CoNLL may have these suffixes too.
     "text": Format(in_file(_read_plain), (".txt", ".text"), lambda _: True, single=True, raw=True),
 }
 

@@ -1,16 +1,19 @@
 """TACRED's and OpenNRE's JSON: each record is a sentence with one pair, and one document."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from relweave.corpora.notices import Notice, Reading
 from relweave.corpora.records import Record, each_record, optional, required
 from relweave.corpora.semeval import DIRECTED, NOMINAL, relations_of
 from relweave.corpora.spert import mention_over
 from relweave.corpora.standoff import Link, Mark, annotate
-from relweave.document import Document, Sentence, Span
+from relweave.document import Covers, Document, Sentence, Span
 from relweave.syntax import Syntax
 
 _UNRELATED = ("no_relation", "na", "n/a", "other", "none", "unknown")
+_ONE_PAIR = Covers(mentions=[])
+"""The other mentions of the sentence are not marked."""
 
 
 def is_tacred(record: Record) -> bool:
@@ -60,7 +63,7 @@ def _opennre(record: Record, place: str) -> Reading:
     else:
         text = required(record, "text", str)
         name = optional(record, "id", str | int)
-        document = Document(text, name, sentences=[Sentence(0, len(text))])
+        document = Document(text, name, sentences=[Sentence(0, len(text))], covers=_ONE_PAIR)
     marks = [
         _argument(document, required(record, role, dict), number, place)
         for number, role in enumerate("ht")
@@ -89,7 +92,7 @@ def _plain(name: str) -> str:
 def _tokenised(record: Record) -> Document:
     name = optional(record, "id", str | int)
     words = required(record, "tokens" if "tokens" in record else "token", list[str])
-    return Document.from_tokens([words], name)
+    return replace(Document.from_tokens([words], name), covers=_ONE_PAIR)
 
 
 def _over(tokens: list[Span], start: int, end: int) -> Span:

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from relweave.document import Document, Mention, Relation
+from relweave.document import Covers, Document, Mention, Relation
 from relweave.errors import InputError, require_choice
 from relweave.ontology.model import LabelMap, Ontology
 
 log = logging.getLogger(__name__)
+
+Table = Mapping[str, list[str]]
 
 
 def choose_mapping(
@@ -31,7 +33,7 @@ def choose_mapping(
         return sorted(missing + [r for r in relations if _meanings(r, mapping.relations) is None])
 
     if name is not None:
-        require_choice("data.mapping", name, ontology.mappings)
+        require_choice("mapping", name, ontology.mappings)
         if missing := unknown(ontology.mappings[name]):
             raise InputError(
                 f"The mapping {name} lacks the labels {', '.join(missing)}. Give each a class or "
@@ -48,13 +50,25 @@ def choose_mapping(
         raise InputError(
             f"The ontology lacks the labels {', '.join(missing)}, and "
             + (
-                f"its mappings {' and '.join(fitting)} all have them. Name one."
+                f"its mappings {' and '.join(fitting)} all have them. Name one, with "
+                "data.mapping or --mapping."
                 if fitting
                 else "none of its mappings has all that occur. Add them to it, or add a mapping."
             )
         )
     log.info("Labels are read through the ontology's mapping %s.", fitting[0])
-    return ontology.mappings[fitting[0]]
+    return _narrowed(ontology.mappings[fitting[0]], mentions, relations)
+
+
+def _narrowed(mapping: LabelMap, mentions: set[str], relations: set[str]) -> LabelMap:
+    """A file that merely shares labels with a corpus covers no more than those that it has."""
+
+    def kept(covered: list[str] | None, labels: set[str], table: Table) -> list[str]:
+        meant = {name for label in labels for name in _meanings(label, table) or ()}
+        return [name for name in covered or () if name in meant or name.rpartition(":")[0] in meant]
+
+    covers = map(kept, mapping.covers, (mentions, relations), (mapping.mentions, mapping.relations))
+    return replace(mapping, covers=Covers(*covers))
 
 
 def code(
@@ -74,12 +88,15 @@ def _code(
     document: Document, ontology: Ontology, mapping: LabelMap, left: Counter[str]
 ) -> Document:
     mentions: list[Mention] = []
-    numbers = {}
+    numbers, covers = {}, document.covers or mapping.covers
     for index, mention in enumerate(document.mentions):
         classes = _meanings(mention.label, mapping.mentions)
         if classes and mention.mention_type not in mapping.without:
             numbers[index] = len(mentions)
             mentions.append(replace(mention, label=classes[0], alternatives=classes[1:] or None))
+            marked = [named for named in (True, False) if covers.mention(classes[0], named)]
+            if mention.named is None and len(marked) == 1:  # A corpus of names has only names.
+                mentions[-1].named = marked[0]
         else:
             left[f"{mention.mention_type if classes else mention.label} mentions"] += 1
     relations = []
@@ -94,10 +111,9 @@ def _code(
             ends = (mentions[head].label, mentions[tail].label)
             label = next((each for each in types if ontology.allows(each, *ends)), types[0])
             relations.append(Relation(head, tail, label, relation.score, relation.extra))
-    covers = document.covers or mapping.covers
     return replace(document, mentions=mentions, relations=relations, covers=covers)
 
 
-def _meanings(label: str, table: Mapping[str, list[str]]) -> list[str] | None:
+def _meanings(label: str, table: Table) -> list[str] | None:
     """A label such as GPE:CITY falls back on GPE."""
     return table.get(label, table.get(label.partition(":")[0]))

@@ -101,5 +101,5 @@ class Ontology:
                 )
                 for name, each in self.mappings.items()
             },
-            dict(renamed),
+            {old: renamed.get(new, new) for old, new in self.renamed.items()} | dict(renamed),
         )

@@ -1,7 +1,9 @@
 """Ontologies as YAML files, and as the same plain values inside a saved model."""
 
+import json
 import reprlib
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -17,6 +19,7 @@ from relweave.ontology.model import LabelMap, Ontology, RelationType
 FORMAT = 1
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
 _KEYS = "format extends rename drop classes like relations networks mappings"
+_SAVED = "model.json"
 _NOTHING = ("", "~", "null", "none")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -33,7 +36,7 @@ class _Loader(yaml.BaseLoader):
 
 
 def load_ontology(source: str | Path = "metamatrix") -> Ontology:
-    """A built-in ontology by its name, or any other by its file."""
+    """A built-in ontology by its name, or any other by its file or by the model that has it."""
     return _load(str(source), Path(), ())
 
 
@@ -42,9 +45,9 @@ def from_values(values: Any, base: Ontology | None = None) -> Ontology:
     if str(values.get("format", FORMAT)) != str(FORMAT):
         raise InputError(f"it has format {values['format']}, not {FORMAT}. Upgrade relweave.")
     earlier = [*base.classes, *base.relations]
-    renamed = {old: _one(new) for old, new in _table(values.get("rename")).items()}
     with located("rename and drop"):
-        _names(list(renamed), earlier if earlier else None)
+        pairs = _table(values.get("rename")).items()
+        renamed = {_one([old], earlier or None): _one(new) for old, new in pairs}
         ontology = base.revised(renamed, _names(values.get("drop"), earlier))
     with located("classes"):
         for name in _names(values.get("classes")):
@@ -69,7 +72,8 @@ def to_values(ontology: Ontology) -> dict[str, Any]:
         "classes": ontology.classes,
         "relations": {
             name: [
-                {"head": h, "tail": t, "symmetric": kind.symmetric} for h, t in sorted(kind.joins)
+                {"head": [h], "tail": [t], "symmetric": kind.symmetric}
+                for h, t in sorted(kind.joins)
             ]
             for name, kind in ontology.relations.items()
         },
@@ -83,8 +87,13 @@ def to_values(ontology: Ontology) -> dict[str, Any]:
 
 def _load(source: str, folder: Path, extending: tuple[Path, ...]) -> Ontology:
     path = BUILT_IN.get(source.lower()) or folder / Path(source).expanduser()
+    if saved := [file for file in (path / _SAVED, path / "model" / _SAVED) if file.is_file()]:
+        with located(saved[0]):
+            return from_values(_of_model(read_text(saved[0])))
     if not path.is_file():
-        raise InputError(f"The ontology {source} is no file, nor one of: {', '.join(BUILT_IN)}.")
+        raise InputError(
+            f"The ontology {source} is no file or model, nor one of: {', '.join(BUILT_IN)}."
+        )
     text = read_text(path)
     with located(path):
         if path.resolve() in extending:
@@ -96,6 +105,13 @@ def _load(source: str, folder: Path, extending: tuple[Path, ...]) -> Ontology:
         bases = _names(values.get("extends"))
         base = _load(_one(bases), path.parent, (*extending, path.resolve())) if bases else None
         return from_values(values, base)
+
+
+def _of_model(description: str) -> Any:
+    with suppress(ValueError, AttributeError):
+        if values := json.loads(description).get("ontology"):
+            return values
+    raise InputError("this model has no ontology")
 
 
 def _relation(value: Any, ontology: Ontology) -> RelationType:
@@ -147,7 +163,7 @@ def _section(value: Any, keys: str) -> dict[str, Any]:
 def _names(value: Any, known: Collection[str] | None = None) -> list[str]:
     """A list, or one or more names with commas between; each as `known` spells it."""
     if value is None or isinstance(value, str):
-        value = [] if (value or "").lower() in _NOTHING else value.split(",")
+        value = [] if not value or value.lower() in _NOTHING else value.split(",")
     if not isinstance(value, list) or not all(isinstance(n, str) and n.strip() for n in value):
         raise InputError(f"expected a name or a list of names, found {reprlib.repr(value)}")
     names = [name.strip() for name in value]

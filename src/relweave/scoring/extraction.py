@@ -56,7 +56,15 @@ def _comparable(gold: Document, predicted: Document) -> tuple[Document, Document
         labels = (mention.label, *(mention.alternatives or ()))
         label = next((each for each in labels if (gold.trimmed(mention), each) in found), labels[0])
         mentions.append(mention if label == mention.label else replace(mention, label=label))
-    return replace(gold, mentions=mentions), replace(predicted, covers=gold.covers)
+    # Nobody could have marked a relation of a mention that the gold leaves out.
+    covered, marked = (gold.covers or Covers()).mention, {*map(gold.trimmed, gold.mentions)}
+    judged = [
+        covered(m.label, m.named) or predicted.trimmed(m) in marked for m in predicted.mentions
+    ]
+    relations = [each for each in predicted.relations if judged[each.head] and judged[each.tail]]
+    return replace(gold, mentions=mentions), replace(
+        predicted, relations=relations, covers=gold.covers
+    )
 
 
 def _mentions(document: Document) -> set[Item]:

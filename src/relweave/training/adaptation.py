@@ -6,7 +6,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from relweave import store
-from relweave.document import Document, Mention, Relation
+from relweave.document import Covers, Document, Mention, Relation
+from relweave.entities.base import Tagger
 from relweave.entities.neural import CRFTagger
 from relweave.errors import ConfigError
 from relweave.example import Example
@@ -16,6 +17,7 @@ from relweave.ontology import Ontology
 from relweave.ontology.model import RelationType
 from relweave.parser.sources import Source
 from relweave.pipeline import Pipeline
+from relweave.relations.base import Classifier
 from relweave.relations.gnn import GNNClassifier
 from relweave.store import Spec
 from relweave.training.config import Config
@@ -42,6 +44,9 @@ class Adaptation(Extraction):
         self._is_stated = ontology is not None
         self._renamed = ontology.renamed if ontology else {}
         self._like: dict[str, str] = {}
+        self._labels = [label for part in parts if part for label in part.labels]
+        if dropped := [label for label in self._labels if not self._kept(label)]:
+            log.warning("The ontology lacks %s, which the new model drops.", ", ".join(dropped))
         self._teacher = Pipeline.load(self._folder, **self.running)
         if self._old.classifier:
             kept = filter(None, map(self._kept, self._old.classifier.classes.symmetric))
@@ -53,6 +58,11 @@ class Adaptation(Extraction):
         self._like = self._likenesses(learnt)
         for label, like in self._like.items():
             log.info("The new class %s starts from %s.", label, like)
+            joins = [k.joins for k in self.ontology.relations.values()] if self.ontology else []
+            if self._is_stated and joins and not any(label in pair for j in joins for pair in j):
+                log.warning(
+                    "It joins no relation. To change that, add 'like: {%s: %s}'.", label, like
+                )
         if self.ontology and not self._is_stated:
             self.ontology = _widened(self.ontology, learnt, self._like, self.symmetric)
         super().prepare(learnt, scored, unseen)
@@ -108,6 +118,8 @@ class Adaptation(Extraction):
     def _origin(self, label: str) -> str:
         """The old label that a label starts from."""
         label = self._like.get(label, label)
+        if label in self._labels and label not in self._renamed:
+            return label
         return next((old for old, new in self._renamed.items() if new == label), label)
 
     def _origins(self, meaning: Hashable) -> list[Hashable]:
@@ -127,7 +139,7 @@ class Adaptation(Extraction):
 
     def _likenesses(self, documents: list[Document]) -> dict[str, str]:
         """For each new class, the one that the old model takes most of its mentions for."""
-        known = set(map(self._kept, self._old.tagger.labels if self._old.tagger else ()))
+        known = self._staying(self._old.tagger)
         new = [each for each in documents if any(m.label not in known for m in each.mentions)]
         totals = Counter(mention.label for document in new for mention in document.mentions)
         taken = Counter(
@@ -140,41 +152,49 @@ class Adaptation(Extraction):
         return {a: b for (a, b), count in taken.most_common()[::-1] if 2 * count > totals[a]}
 
     def _completed(self, documents: list[Document]) -> list[Document]:
-        completed = []
-        for document, found in zip(documents, self._tagged(documents), strict=True):
-            covers, gold = document.covers, document.mentions
-            added = [
-                mention
-                for mention in found
-                if covers
-                and not covers.mention(mention.label, mention.named)
-                and not any(_overlap(mention, own) for own in gold)
-            ]
-            completed.append(
-                replace(document, mentions=[*(_named(m, found) for m in gold), *added])
-            )
-        if self._old.classifier and self.relates:
-            as_before = (
-                replace(
-                    each, mentions=[replace(m, label=self._origin(m.label)) for m in each.mentions]
-                )
-                for each in completed
-            )
-            related = self._teacher.pipe(as_before, given_mentions=True)
-            completed = [*map(self._with_relations, completed, related)]
-        return [replace(document, covers=None) for document in completed]
+        """The documents with the old model's labels for what they do not cover."""
+        completed = [*map(self._with_mentions, documents, self._tagged(documents))]
+        if not self._old.classifier or not self.relates:
+            return completed
+        as_before = (
+            replace(each, mentions=[replace(m, label=self._origin(m.label)) for m in each.mentions])
+            for each in completed
+        )
+        related = self._teacher.pipe(as_before, given_mentions=True)
+        return [*map(self._with_relations, documents, completed, related)]
 
-    def _with_relations(self, document: Document, found: Document) -> Document:
-        taken = {frozenset((each.head, each.tail)) for each in document.relations}
+    def _with_mentions(self, document: Document, found: list[Mention]) -> Document:
+        covers, gold = document.covers or Covers(), [_named(m, found) for m in document.mentions]
+        # Mentions that are there for their relations alone would be taught, once they are covered.
+        if covers.mentions is None or not all(covers.mention(m.label, m.named) for m in gold):
+            return replace(document, mentions=gold)
+        added = [
+            mention
+            for mention in found
+            if not covers.mention(mention.label, mention.named)
+            and not any(_overlap(mention, own) for own in gold)
+        ]
+        wider = covers._replace(mentions=covers.mentions + self._staying(self._old.tagger))
+        return replace(document, mentions=gold + added, covers=wider)
+
+    def _with_relations(self, gold: Document, document: Document, found: Document) -> Document:
+        covers = document.covers or Covers()
+        taken = {frozenset((each.head, each.tail)) for each in gold.relations}
         added = [
             Relation(each.head, each.tail, label)
             for each in found.relations
             if (label := self._kept(each.label))
-            and document.covers
-            and not document.covers.relation(label)
+            and (not covers.relation(label) or max(each.head, each.tail) >= len(gold.mentions))
             and frozenset((each.head, each.tail)) not in taken
         ]
-        return replace(document, relations=[*document.relations, *added])
+        if covers.relations is not None:
+            covers = covers._replace(
+                relations=covers.relations + self._staying(self._old.classifier)
+            )
+        return replace(document, relations=gold.relations + added, covers=covers)
+
+    def _staying(self, part: Tagger | Classifier | None) -> list[str]:
+        return [*filter(None, map(self._kept, part.labels if part else ()))]
 
 
 def _overlap(first: Mention, second: Mention) -> bool:

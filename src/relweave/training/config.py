@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from functools import reduce
 from typing import Any
 
+from relweave import store
 from relweave.errors import ConfigError, require_choice
 from relweave.graphs.builder import SUBSPACES
 from relweave.graphs.pruning import HEURISTICS
@@ -21,19 +22,26 @@ Config = dict[str, Any]
 Rule = tuple[str, Callable[[Any], bool]]
 
 TASKS = ("joint", "entities", "relations", "syntax")
-INHERITED = (
-    "encoder",
-    "tagger",
-    "classifier",
-    "graphs",
-    "features",
-    "pruning",
-    "attributes",
-    "gnn",
-    "pairs",
-    "syntax",
-)
-"""What a model given as `init` settles, but for `encoder.learning_rate`."""
+_PARTS = {
+    "encoder": ("encoder",),
+    "tagger": ("tagger",),
+    "classifier": (
+        "classifier",
+        "graphs",
+        "features",
+        "pruning",
+        "attributes",
+        "gnn",
+        "pairs",
+        "syntax",
+    ),
+}
+
+
+def inherited(config: Config) -> list[str]:
+    """The keys that the model given as `init` settles, but for `encoder.learning_rate`."""
+    old = {} if config["init"] is None else store.read_spec(store.find(str(config["init"])))
+    return [key for part, keys in _PARTS.items() if old.get(part) for key in keys]
 
 
 def _whole(least: int) -> Rule:
@@ -59,7 +67,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("ontology", "init", "mapping"), _or_null(_NAME)),
     **dict.fromkeys(("levels", "iterations"), _whole(1)),
     **dict.fromkeys(("l1", "l2"), _RATE),
-    **dict.fromkeys(("positions", "resume"), _SWITCH),
+    **dict.fromkeys(("positions", "resume", "regularised"), _SWITCH),
     "threshold": _SHARE,
     "covers": _or_null(_NAMES),
     **dict.fromkeys(("pruning", "graphs", "symmetric", "without_genres", "classifiers"), _NAMES),
@@ -71,7 +79,7 @@ _RULES: dict[str, Rule] = {
     ),
     "gnn.width": ("a multiple of 4", lambda value: _whole(4)[1](value) and value % 4 == 0),
     "gnn.layers": _or_null(_whole(0)),
-    "adapter_rank": _whole(0),
+    **dict.fromkeys(("adapter_rank", "frozen_layers"), _whole(0)),
     "folds": _or_null(_whole(2)),
     "least_count": _whole(1),
     "nil_bias": ("a number", lambda value: type(value) in (int, float) and math.isfinite(value)),
@@ -108,6 +116,8 @@ def check(config: Config) -> None:
     _check_graphs(config)
     if config["init"] and (config["task"] == "syntax" or config["study"]["name"]):
         raise ConfigError("init is for one extraction model, not for a parser or a study.")
+    if config["encoder"].get("adapter_rank") and config["encoder"]["frozen_layers"]:
+        raise ConfigError("An adapter is on every layer. Set encoder.frozen_layers=0.")
     if config["data"]["mapping"] and not (config["ontology"] or config["init"]):
         raise ConfigError("data.mapping names one of an ontology's mappings. Give ontology=NAME.")
     if config["data"]["name"] == "files" and config["data"]["train"] is None:

@@ -1,25 +1,20 @@
 """A run's corpus: its splits, and the task that it is annotated for."""
 
 import logging
-import re
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from relweave import store
 from relweave.corpora.ace import read_ace
 from relweave.corpora.named import Corpus, from_files, load_bbn, load_corpus
 from relweave.corpora.semeval import NOMINAL
-from relweave.document import Covers, Document
-from relweave.errors import InputError, require_choice
+from relweave.document import Document
+from relweave.errors import InputError
 from relweave.graphs.builder import SUBSPACES
 from relweave.ontology import Ontology, load_ontology
-from relweave.ontology.coding import choose_mapping, code
-from relweave.ontology.reading import from_values
-from relweave.store import Spec
 from relweave.summary import summarize
 from relweave.syntax import Syntax
-from relweave.training.config import Config, check
+from relweave.training.config import Config, check, inherited
+from relweave.training.labels import labelled
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +29,13 @@ def load(config: Config) -> tuple[Config, Corpus, Ontology | None]:
         corpus = Corpus(corpus.train)
     ontology = None if config["ontology"] is None else load_ontology(str(config["ontology"]))
     old = None if config["init"] is None else store.read_spec(store.find(str(config["init"])))
-    corpus = _coded(corpus, config["data"], ontology, old)
-    task = _choose_task(corpus.train, config["task"])
-    if old and config["task"] is None and task != "relations" and old.get("classifier"):
-        task = "joint"  # Its relations are kept, even if the new documents have none.
+    corpus = labelled(corpus, config["data"], ontology, old)
+    task = _choose_task(corpus.train, config["task"], relates=bool(old and old.get("classifier")))
+    if ontology or (old and old.get("ontology")):  # A mapping may have renamed the corpus's own.
+        left = {relation.label for document in corpus.train for relation in document.relations}
+        symmetric = config["data"]["symmetric"]
+        if config["data"]["name"] != "files":
+            config = config | {"data": config["data"] | {"symmetric": sorted(left & {*symmetric})}}
     log.info("%s\n", summarize(corpus, str(config["data"]["language"]).lower()))
     sizes = (len(corpus.train), len(corpus.dev), len(corpus.test))
     log.info("Task %s, on %d train, %d dev and %d test documents", task, *sizes)
@@ -46,9 +44,10 @@ def load(config: Config) -> tuple[Config, Corpus, Ontology | None]:
 
 def _with_possible_graphs(config: Config) -> Config:
     """For a language without a parser, all the graphs that there are is the sequence."""
-    unparsed = config["syntax"] == {"kind": "builtin", "model": None} and not config["init"]
+    unparsed = config["syntax"] == {"kind": "builtin", "model": None}
     if (
         unparsed
+        and "graphs" not in inherited(config)
         and str(config["data"]["language"]).lower() != "en"
         and config["task"] in ("joint", "relations")
         and config["graphs"] == list(SUBSPACES)
@@ -60,33 +59,6 @@ def _with_possible_graphs(config: Config) -> Config:
         )
         check(config := config | {"graphs": ["seq"]})
     return config
-
-
-def _coded(corpus: Corpus, data: Config, ontology: Ontology | None, old: Spec | None) -> Corpus:
-    """The corpus with the ontology's labels, and with each document saying which it covers."""
-    splits = [corpus.train, corpus.dev, corpus.test]
-    if in_force := ontology or (
-        from_values(old["ontology"]) if old and old.get("ontology") else None
-    ):
-        everything = [document for split in splits for document in split]
-        mapping = choose_mapping(everything, in_force, data["mapping"], strict=bool(ontology))
-        coded = iter(code(everything, in_force, mapping))
-        splits = [list(islice(coded, len(split))) for split in splits]
-    mentions = sorted({mention.label for document in splits[0] for mention in document.mentions})
-    relations = sorted({each.label for document in splits[0] for each in document.relations})
-    covers = Covers(mentions, relations) if old else None
-    if (stated := data["covers"]) is not None:
-        known = [
-            *mentions,
-            *relations,
-            *([*in_force.classes, *in_force.relations] if in_force else []),
-        ]
-        for label in stated:
-            require_choice("data.covers", re.sub(":(un)?named$", "", label), dict.fromkeys(known))
-        covers = Covers(
-            stated, [label for label in stated if label.partition(":")[0] not in mentions]
-        )
-    return Corpus(*([replace(d, covers=d.covers or covers) for d in split] for split in splits))
 
 
 def _splits(data: Config) -> Corpus:
@@ -113,12 +85,20 @@ def _splits(data: Config) -> Corpus:
     return corpus.with_dev(data["dev_share"])
 
 
-def _choose_task(documents: list[Document], task: str | None) -> str:
-    """The task that is asked for, or else the fullest one that the annotations allow."""
+def _choose_task(documents: list[Document], task: str | None, *, relates: bool) -> str:
+    """The task that is asked for, or else the fullest one that the annotations allow.
+
+    `relates` says that a model to start from has relations, which new documents then need not.
+    """
     labels = {mention.label for document in documents for mention in document.mentions}
     related = any(document.relations for document in documents)
     parsed = any(s.syntax != Syntax() for document in documents for s in document.sentences)
-    allowed = {"joint": related, "relations": related, "entities": labels, "syntax": parsed}
+    allowed = {
+        "joint": related or (relates and labels),
+        "relations": related,
+        "entities": labels,
+        "syntax": parsed,
+    }
     possible = [name for name, is_allowed in allowed.items() if is_allowed]
     if not possible:
         raise InputError(
@@ -128,7 +108,8 @@ def _choose_task(documents: list[Document], task: str | None) -> str:
     if task is None:
         # SemEval marks two nominals a sentence and leaves the others, so no tagger can learn it.
         nominals = labels == {NOMINAL} and all(len(each.mentions) == 2 for each in documents)
-        return "relations" if related and nominals else possible[0]
+        unmarked = all(each.covers and each.covers.mentions == [] for each in documents)
+        return "relations" if related and (nominals or unmarked) else possible[0]
     if task not in possible:
         raise InputError(
             f"task={task} needs annotations that the training documents do not have. "

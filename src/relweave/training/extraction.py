@@ -119,6 +119,8 @@ class Extraction(Task[Extractor]):
         everything = [example for examples in self.examples(documents) for example in examples]
         paired = [example for example in everything if example.has_pair]
         tagger = self._tagger_spec(everything) if self.tags else None
+        if tagger:
+            _check_coverage(tagger, everything)
         classifier = self.classifier_spec(paired) if self.relates else None
         tags_vectors = tagger and TAGGERS[tagger["kind"]].reads_vectors
         examples = everything if tags_vectors else paired
@@ -144,12 +146,6 @@ class Extraction(Task[Extractor]):
         spec = settings | TAGGERS[settings["kind"]].survey(examples, settings["levels"])
         if not spec["kinds"]:
             raise InputError("No training mention has a label that its corpus covers.")
-        covered = (each.covers.mention(*kind) for each in examples for kind in spec["kinds"])
-        if not TAGGERS[spec["kind"]].takes_partial_labels and not all(covered):
-            raise ConfigError(
-                f"tagger={spec['kind']} cannot learn from a partly labelled corpus. Choose from: "
-                f"{', '.join(name for name, each in TAGGERS.items() if each.takes_partial_labels)}."
-            )
         return spec
 
     def _source(self) -> tuple[str, Source]:
@@ -173,6 +169,15 @@ class Extraction(Task[Extractor]):
                     f"syntax=given, but the sentence '{' '.join(example.words[:8])} ...' has no "
                     "tree. Give every sentence its heads or phrases, or choose syntax=builtin."
                 )
+
+
+def _check_coverage(tagger: Spec, examples: Sequence[Example]) -> None:
+    covered = (each.covers.mention(*kind) for each in examples for kind in tagger["kinds"])
+    if not TAGGERS[tagger["kind"]].takes_partial_labels and not all(covered):
+        raise ConfigError(
+            f"tagger={tagger['kind']} cannot learn from a partly labelled corpus. Choose from: "
+            f"{', '.join(name for name, each in TAGGERS.items() if each.takes_partial_labels)}."
+        )
 
 
 def _as_tagged(placed: Placed) -> Placed:

@@ -10,16 +10,19 @@ from typing import Any
 
 import yaml
 
+from relweave import store
 from relweave.corpora.jsonl import write_documents
 from relweave.corpora.reading import read
 from relweave.document import Document
 from relweave.errors import ConfigError
 from relweave.files import read_text, replacing, writing
+from relweave.ontology import Ontology
+from relweave.ontology.reading import to_values
 from relweave.scoring.counts import Metrics
 from relweave.training import checkpoints
 from relweave.training import corpus as corpora
 from relweave.training.adaptation import Adaptation
-from relweave.training.config import INHERITED, Config, check
+from relweave.training.config import Config, check, inherited
 from relweave.training.extraction import Extraction
 from relweave.training.folds import cross_validate, make_folds
 from relweave.training.parsing import Parsing
@@ -39,7 +42,8 @@ def train(config: Config) -> Run:
     """Train, save, and score the saved model. Until then, only checkpoints are written."""
     check(config)
     folder = Path(str(config["out"])).expanduser()
-    unfinished = config["resume"] and (folder / checkpoints.FOLDER).is_dir()
+    unscored = (folder / "model").is_dir() and not (folder / "metrics.json").exists()
+    unfinished = config["resume"] and (unscored or (folder / checkpoints.FOLDER).is_dir())
     if config["resume"] and not unfinished and (folder / "metrics.json").is_file():
         log.info("The run in %s has already finished.", folder)
         return Run(
@@ -50,13 +54,13 @@ def train(config: Config) -> Run:
     claim(folder, overwrite=config["overwrite"] or unfinished)
     config, corpus, ontology = corpora.load(config)
     splits = make_folds(len(corpus.train), config["folds"]) if config["folds"] else None
-    task: Task[Any]
-    if config["task"] == "syntax":
-        task = Parsing(config)
-    else:
-        task = (Extraction if config["init"] is None else Adaptation)(config, ontology)
+    task = _task(config, ontology)
     task.prepare(corpus.train, corpus.train if splits else corpus.dev, corpus.test)
-    task.checkpoints = checkpoints.Checkpoints(folder, config, corpus.train + corpus.dev)
+    contents = {
+        "ontology": ontology and to_values(ontology),
+        "init": config["init"] and store.read_spec(store.find(str(config["init"]))),
+    }
+    task.checkpoints = checkpoints.Checkpoints(folder, config | contents, corpus.train + corpus.dev)
 
     metrics: Metrics = {}
     predictions: list[Document] = []
@@ -87,10 +91,17 @@ def train(config: Config) -> Run:
     return Run(folder, metrics, predictions)
 
 
+def _task(config: Config, ontology: Ontology | None) -> Task[Any]:
+    if config["task"] == "syntax":
+        return Parsing(config)
+    return (Extraction if config["init"] is None else Adaptation)(config, ontology)
+
+
 def write_config(config: Config, path: Path) -> None:
     if config["init"] is not None:
+        settled = inherited(config)
         rate = {"encoder": {"learning_rate": config["encoder"]["learning_rate"]}}
-        config = {key: value for key, value in config.items() if key not in INHERITED} | rate
+        config = {key: value for key, value in config.items() if key not in settled} | rate
     with writing(path) as stream:
         yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
 

@@ -62,7 +62,7 @@ class Task(ABC, Generic[Trained]):
             examples,
             schedule,
             score_dev if dev else None,
-            self.checkpoints and self.checkpoints.next(),
+            self.checkpoints.next() if self.checkpoints else None,
         )
 
     def save(self, model: Trained, folder: Path) -> None:

@@ -1,7 +1,7 @@
 """Fetching a Hugging Face encoder without running any code of its own."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,18 +18,31 @@ class Pretrained(NamedTuple):
 
 
 def load_pretrained(name: str, revision: str | None, *, safetensors_only: bool) -> Pretrained:
-    from huggingface_hub import hf_hub_download
+    """The cache comes first: offline, the hub's client would retry each optional file at length."""
+    with suppress(ModelError):
+        return _load(name, revision, safetensors_only, cached=True)
+    return _load(name, revision, safetensors_only, cached=False)
+
+
+def _load(name: str, revision: str | None, safetensors_only: bool, *, cached: bool) -> Pretrained:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from transformers import AutoModel, AutoTokenizer  # Seconds that a BiLSTM need not wait.
 
     is_folder = Path(name).is_dir()
     try:
         with quietly():
             if not is_folder:
-                revision = Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
-            source = {"revision": revision, "trust_remote_code": False}
+                if not cached:  # Unlike a download, this fails at once without a connection.
+                    get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision))
+                config = hf_hub_download(
+                    name, "config.json", revision=revision, local_files_only=cached
+                )
+                revision = Path(config).parent.name
+            source = {"revision": revision, "trust_remote_code": False, "local_files_only": cached}
             model, report = AutoModel.from_pretrained(
                 name,
                 **source,
+                adapter_kwargs={"local_files_only": cached},
                 dtype=torch.float32,
                 use_safetensors=safetensors_only or None,
                 # On a CPU the fused attention kernels are the slower ones for sentences in bf16.

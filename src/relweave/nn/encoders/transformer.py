@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from copy import deepcopy
+from itertools import takewhile
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
+from relweave.errors import ConfigError
 from relweave.nn.device import Batch
 from relweave.nn.dropout import replace_dropout
 from relweave.nn.encoders.base import CASINGS, Encoder, Sentences
@@ -29,6 +31,8 @@ class TransformerEncoder(Encoder):
         name: str,
         window: int,
         adapter_rank: int = 0,
+        frozen_layers: int = 0,
+        regularised: bool = True,
         revision: str | None = None,
         safetensors_only: bool = False,
     ) -> None:
@@ -51,6 +55,10 @@ class TransformerEncoder(Encoder):
         if self.subwords.uncased:
             self.casings = nn.Embedding(CASINGS, table.embedding_dim, padding_idx=0)
             nn.init.zeros_(self.casings.weight)
+        _freeze_below(model, frozen_layers)
+        for module in model.modules():
+            if isinstance(module, nn.Dropout) and not regularised:
+                module.p = 0.0
         replace_dropout(model)
         self.adapted = adapter_rank > 0
         if self.adapted:
@@ -100,3 +108,17 @@ class TransformerEncoder(Encoder):
         if self.adapted:
             self.transformer, self.adapted = self.transformer.merge_and_unload(), False
         self.transformer.to(dtype)
+
+
+def _freeze_below(model: nn.Module, count: int) -> None:
+    """Keep the embeddings and the lowest `count` layers as they are, with no gradient."""
+    if not count:
+        return
+    layers = next((m for m in model.modules() if isinstance(m, nn.ModuleList)), nn.ModuleList())
+    if count >= len(layers):
+        raise ConfigError(
+            f"encoder.frozen_layers must be below the encoder's {len(layers)} layers."
+        )
+    lowest_trained = next(layers[count].parameters())
+    for parameter in takewhile(lambda each: each is not lowest_trained, model.parameters()):
+        parameter.requires_grad_(False)
