@@ -1,5 +1,6 @@
 """`relweave network`: text or labelled documents to a network."""
 
+import gc
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -71,6 +72,7 @@ def network(
     from relweave.cli.extraction import Progress
     from relweave.cli.summary import print_summary
 
+    gc.set_threshold(100_000)  # Nearly all that is built here stays, so collecting finds nothing.
     with reporting():
         layout = Layout(text_column, id_column, date_column, date_order)
         files = InputFiles(inputs, format, None, layout)
