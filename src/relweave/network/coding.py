@@ -72,8 +72,8 @@ class Coder:
             yield from batch
         if unrelated:
             log.warning(
-                "The thesaurus added or reclassed %d mentions. Give a model (--model) to have "
-                "their relations classified too.",
+                "The thesaurus added or reclassed %d mentions. For them to get relations, give "
+                "a model that classifies relations (--model).",
                 unrelated,
             )
         terms = {e.term for e in self._thesaurus.entries if fold(e.term) not in self._used}
