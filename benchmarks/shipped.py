@@ -38,6 +38,7 @@ def names(model, arguments):
     corpora = {
         "Re-DocRED": redocred.train[-REDOCRED_HELD_OUT:] if dev else redocred.test,
         "CoNLL04": conll04.dev if dev else conll04.test,
+        "Wikinews, model-labelled": getattr(load_corpus("news"), arguments.split),
     }
     for corpus, documents in corpora.items():
         texts = [document.text for document in documents]
@@ -54,7 +55,9 @@ def names(model, arguments):
         for system, predictions in systems.items():
             counts = Counter()
             for document, spans in zip(documents, predictions, strict=True):
-                gold = [m for m in document.mentions if m.label in CLASS_OF]
+                gold = [
+                    m for m in document.mentions if m.label in CLASS_OF and m.named is not False
+                ]
                 found = [span for span in spans if span[2] in CLASS_OF]
                 counts.update(gold=len(gold), found=len(found))
                 for start, end, label in found:

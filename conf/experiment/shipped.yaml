@@ -9,7 +9,7 @@ ontology: metamatrix
 pruning: [h4]
 attributes: {entity_tag: true}
 tagger: {levels: 1}
-classifier: {head_width: 384}
+classifier: {head_width: 384, threshold: 0.5}
 encoder:
   name: sentence-transformers/all-MiniLM-L12-v2
   adapter_rank: 48
@@ -19,4 +19,3 @@ trainer:
   max_epochs: 4
   batch_size: 16
   learning_rate: 2e-3
-score_test: false

@@ -74,3 +74,11 @@ def test_a_layout_finds_each_pairs_words(kind, examples, typed):
             plain = [word for word in slots[start:end] if word.islower()]
             assert plain == examples[row].words[placed.start : placed.end]
             assert kind is Shared or {slots[start], slots[end - 1]} <= {"@", "#"}
+
+
+def test_the_threshold_is_on_a_relation_together_with_its_mentions():
+    example = example_of(["Ilka", "leads", "Norvane"], [(0, 1, "agent"), (2, 3, "firm")])
+    classes, shares = Classes(["leads"], []), np.array([[0.2, 0.8, 0.0]])
+    assert Instances.of([example]).relations(classes, shares, 0.5)[0][0].score == 0.8
+    example.mentions[0].mention.score = 0.6
+    assert Instances.of([example]).relations(classes, shares, 0.5) == [[]]

@@ -58,8 +58,9 @@ def network(
         str, Option(help="Classes whose unnamed mentions belong to their document, or none.")
     ] = ",".join(LOCAL),
     ontology: Annotated[
-        str, Option(help="A name or a YAML file: the networks and the symmetric relations.")
-    ] = "metamatrix",
+        str | None,
+        Option(help="A name, file or model: the networks and the symmetric relations."),
+    ] = None,
     format: options.Format = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
@@ -80,7 +81,7 @@ def network(
         if unit is not None:
             require_choice("--slice", unit, UNITS)
         scope = None if co_occurrence is None else checked_scope(co_occurrence)
-        scheme = load_ontology(ontology)
+        scheme = load_ontology(ontology or "metamatrix")
         terms = read_thesaurus(thesaurus, scheme.classes) if thesaurus else None
         deleted = read_delete_list(delete_list) if delete_list else []
 
@@ -89,6 +90,8 @@ def network(
         pipeline = None
         if texts or (model and terms):
             pipeline = load(model, device=device, precision=precision)
+            if ontology is None:
+                scheme = pipeline.extractor.ontology or scheme
         elif model:
             log.warning("The input is labelled already, so the model is not used.")
         if pipeline and all(isinstance(group, list) for group in groups):

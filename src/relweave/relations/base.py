@@ -23,7 +23,7 @@ class Classifier(nn.Module):
     chunk_words = 32768
     """The `Instances.lengths` to classify at once."""
     threshold = 0.0
-    """The least probability of a relation that is reported."""
+    """The least probability of a reported relation together with its two mentions."""
 
     def __init__(
         self,

@@ -106,10 +106,14 @@ class Instances:
     def relations(
         self, classes: Classes, probabilities: np.ndarray, threshold: float = 0
     ) -> list[list[Relation]]:
-        """Each example's relations that the ontology allows, from `[pairs, classes]` shares."""
+        """Each example's relations that the ontology allows, from `[pairs, classes]` shares.
+
+        `threshold` is the least probability of a relation together with its two mentions.
+        """
         probabilities = probabilities * classes.allowed(self.mentions, self.pairs)
         best = probabilities.argmax(1)
-        best[probabilities.max(1) < threshold] = NIL
+        sureness = np.array([1.0 if each.score is None else each.score for each in self.mentions])
+        best[probabilities.max(1) * sureness[self.pairs].prod(1) < threshold] = NIL
         found: list[list[Relation]] = [[] for _ in self.examples]
         for pair in np.flatnonzero(best != NIL).tolist():
             first, second = self.local[pair].tolist()
