@@ -15,7 +15,8 @@ def transfer(old: nn.Module, new: nn.Module, origin: Callable[[Hashable], list[H
 
     `origin` gives the old meanings that a new one may start from, the best first.
     """
-    before, after = (getattr(each, "axes", dict)() for each in (old, new))
+    before: Axes = getattr(old, "axes", dict)()
+    after: Axes = getattr(new, "axes", dict)()
     weights = old.state_dict()
     for name, target in new.state_dict().items():
         if name not in weights:
