@@ -49,7 +49,8 @@ def main(split, overrides, folder):
     for name, model in (("before", old), ("after", new)):
         scores = model.evaluate(news)[0]
         labels = {label: round(own["f1"], 1) for label, own in scores["entity"]["labels"].items()}
-        print(f"news {name}: {json.dumps(labels)}, relations {scores['relation']['f1']:.1f}")
+        related = scores["relation_boundaries"]["f1"]  # A party's own label has changed.
+        print(f"news {name}: {json.dumps(labels)}, relations {related:.1f}")
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ def test_gold_out_of_reach_is_counted_and_scored_as_missed(model):
     metrics, _ = model.evaluate([Document(text, mentions=mentions, relations=relations)])
     assert (metrics["entity"]["gold"], metrics["relation"]["gold"]) == (6, 6)
     assert metrics["unrepresentable"] == {
-        "mentions that overlap another": 1,
+        "mentions that cross, repeat or lie too deep in another": 1,
         "mentions that start or end inside a token": 1,
         "mentions with a label not seen in training": 1,
         "relations across sentences": 1,

@@ -50,7 +50,7 @@ def test_it_is_small_and_is_what_its_recipe_says(model):
     recipe, spec = compose("experiment=shipped"), model.extractor.spec
     assert recipe["classifier"].items() <= spec["classifier"].items()
     assert recipe["encoder"].items() - spec["encoder"].items() == {("learning_rate", 1.5e-3)}
-    assert model.extractor.ontology.relations == load_ontology().relations
+    assert model.extractor.ontology == load_ontology()
 
 
 @pytest.mark.usefixtures("public_data")

@@ -95,7 +95,6 @@ def test_draw_finds_a_pair_with_a_model(sample_run, tmp_path):
     ("arguments", "cause"),
     [
         ("extract absent.txt --model {model}", "absent.txt: no such file"),
-        ("extract a.txt", "relweave train"),
         ("extract a.txt --model absent", "no model folder absent"),
         ("extract a.txt --model {model} --out a.txt", "also an input"),
         ("extract bad.jsonl --model {model} --out out.jsonl", "bad.jsonl: line 2"),

@@ -25,7 +25,9 @@ NEEDS = {
     "syntax=spacy": "syntax.model=a",
     "features=productions": "classifier=svm",
     "syntax=none": "graphs=seq",
-    **dict.fromkeys(("data=ace04", "data=ace05", "experiment=jiang_zhai"), "data.root=a"),
+    **dict.fromkeys(
+        ("data=ace04", "data=ace05", "data=bbn", "experiment=jiang_zhai"), "data.root=a"
+    ),
 }
 
 

@@ -82,7 +82,7 @@ def _check_keys(composed: DictConfig) -> None:
     groups = {g: c for g, c in run.runtime.choices.items() if "/" not in g and g != "experiment"}
     for override in run.overrides.task:
         group, _, value = override.partition("=")
-        if group in groups and value.startswith("["):
+        if (CONF / group).is_dir() and value.startswith("["):
             options = ", ".join(sorted(path.stem for path in (CONF / group).glob("*.yaml")))
             raise ConfigError(f"{override} is a list, and {group} takes one of: {options}.")
     given = _keys(composed)

@@ -104,6 +104,7 @@ mappings:
       Quantity: null
       CommsIdentifier: null
       Frequency: null
+      Coordinate: null
       Url: null
     relations:
       BelongsTo: [part_of, member_of]

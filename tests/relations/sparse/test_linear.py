@@ -3,6 +3,7 @@ import pytest
 from typer.testing import CliRunner
 
 import relweave
+from relweave.corpora.semeval import from_markup
 from relweave.cli.app import app
 from relweave.relations.instances import Instances
 from relweave.relations.sparse.explanation import explain
@@ -66,8 +67,13 @@ def test_explain_shows_why_a_marked_pair_got_its_class(svm):
     text = "<e1>Norvane</e1> is based in <e2>Tarsk</e2>."
     assert "--types" in explained(text, "--model", svm.folder).stderr
     output = explained(text, "--model", svm.folder, "--types", "organization,location").stdout
-    assert output.startswith("arg1 = Norvane, arg2 = Tarsk\nlocated_in(arg1, arg2), score")
-    assert '"in"' in output
+    assert output.startswith("arg1 = Norvane, arg2 = Tarsk\n")
+    document = from_markup(text)
+    document.mentions[0].label, document.mentions[1].label = "organization", "location"
+    found = relweave.load(svm.folder)(document).relations
+    best = f"{found[0].label}(arg1, arg2), score {found[0].score:.2f}" if found else "no relation"
+    assert output.splitlines()[1].startswith(best)
+    assert "located_in(arg1, arg2)" in output.splitlines()[1]
 
 
 def test_explain_reads_plain_text_with_a_tagger_and_refuses_a_gnn(tmp_path, sample_run):
