@@ -1,11 +1,13 @@
 """`init=MODEL`: training that starts from a saved model, whose labels may change."""
 
 import logging
+import random
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from relweave import store
+from relweave.corpora.news import invented_texts
 from relweave.document import Covers, Document, Mention, Relation
 from relweave.entities.base import Tagger
 from relweave.entities.neural import CRFTagger
@@ -24,6 +26,8 @@ from relweave.training.config import Config
 from relweave.training.extraction import Extraction
 
 log = logging.getLogger(__name__)
+
+_REHEARSED_ARTICLES = 24
 
 
 class Adaptation(Extraction):
@@ -75,7 +79,7 @@ class Adaptation(Extraction):
         )
 
     def _start(self, documents: list[Document]) -> tuple[Extractor, list[Example]]:
-        model, examples = super()._start(self._completed(documents))
+        model, examples = super()._start(self._completed(documents) + self._rehearsal())
         for name in ("encoder", "tagger", "classifier"):
             if (old := getattr(self._old, name)) and (new := getattr(model, name)):
                 transfer(old, new, self._origins)
@@ -162,6 +166,18 @@ class Adaptation(Extraction):
         )
         related = self._teacher.pipe(as_before, given_mentions=True)
         return [*map(self._with_relations, documents, completed, related)]
+
+    def _rehearsal(self) -> list[Document]:
+        """For the shipped model, news as it reads it now. Any mention might be of a new class."""
+        if self._folder != store.SHIPPED or not self.tags:
+            return []
+        texts = random.Random(0).sample(invented_texts(), _REHEARSED_ARTICLES)
+        documents = self._completed([Document(text, covers=Covers([], [])) for text in texts])
+        for mention in (mention for document in documents for mention in document.mentions):
+            mention.alternatives = [
+                new for new, like in self._like.items() if like == mention.label
+            ]
+        return documents
 
     def _with_mentions(self, document: Document, found: list[Mention]) -> Document:
         covers, gold = document.covers or Covers(), [_named(m, found) for m in document.mentions]

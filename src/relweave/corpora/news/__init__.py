@@ -64,6 +64,12 @@ def news_splits(
     return splits
 
 
+def invented_texts() -> list[str]:
+    """The articles that come with the package, in order."""
+    records = map(json.loads, read_text(_LABELS).splitlines())
+    return [record["text"] for record in records if "text" in record]
+
+
 def _labelled(record: dict[str, Any], source: str) -> Document:
     """The labelled sentences of a text, joined by spaces."""
     document = Document("", record["id"], {"source": record["source"]})
