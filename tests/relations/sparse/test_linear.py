@@ -3,8 +3,8 @@ import pytest
 from typer.testing import CliRunner
 
 import relweave
-from relweave.corpora.semeval import from_markup
 from relweave.cli.app import app
+from relweave.corpora.semeval import from_markup
 from relweave.relations.instances import Instances
 from relweave.relations.sparse.explanation import explain
 from tests.support import SAMPLE, run_training
