@@ -28,12 +28,12 @@ class Tally:
             total.update(label for label, _ in items.elements())
 
     def micro(self) -> Metrics:
-        return _rates(self.correct.total(), self.predicted.total(), self.gold.total())
+        return rates(self.correct.total(), self.predicted.total(), self.gold.total())
 
     def report(self) -> Metrics:
         """The micro scores, their means over the gold and predicted labels, and each label's."""
         labels = {
-            label: _rates(self.correct[label], self.predicted[label], self.gold[label])
+            label: rates(self.correct[label], self.predicted[label], self.gold[label])
             for label in sorted(self.gold.keys() | self.predicted.keys())
         }
         macro = {
@@ -43,11 +43,12 @@ class Tally:
         return self.micro() | macro | {"labels": labels}
 
 
-def _rates(correct: int, predicted: int, gold: int) -> Metrics:
+def rates(correct: Any, predicted: Any, gold: Any) -> Metrics:
+    """Of three counts, or of three arrays of counts. A rate of nothing is 0."""
     return {
-        "precision": 100 * correct / max(predicted, 1),
-        "recall": 100 * correct / max(gold, 1),
-        "f1": 200 * correct / max(predicted + gold, 1),
+        "precision": 100 * correct / (predicted + (predicted == 0)),
+        "recall": 100 * correct / (gold + (gold == 0)),
+        "f1": 200 * correct / (predicted + gold + (predicted + gold == 0)),
         "gold": gold,
         "predicted": predicted,
     }

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any
 
-from relweave.document import Covers, Document
+from relweave.document import Covers, Document, Span
 from relweave.scoring.counts import Item, Metrics, Tally
 
 NOTHING = "(none)"
 """In a confusion matrix, the label of a span that one side does not have."""
+LABELLED = ("relation", "relation_boundaries", "entity")
+"""The scores that have macro averages and each label's rates."""
 
 
 def score_extraction(
@@ -31,13 +34,13 @@ def score_extraction(
     covers = []
     for pair in (_comparable(*each) for each in zip(gold, predicted, strict=True)):
         covers.append(pair[0].covers or Covers())
-        wanted, found = map(_mentions, pair)
+        wanted, found = _items(pair, "entity", symmetric)
         entity.add(wanted, found)
         spans.add(*({("", span) for _, span in side} for side in (wanted, found)))
         for label, taken_for in _confusions(wanted, found):
             confusion.setdefault(label, Counter())[taken_for] += 1
-        strict.add(*(_relations(each, symmetric, typed=True) for each in pair))
-        boundaries.add(*(_relations(each, symmetric, typed=False) for each in pair))
+        strict.add(*_items(pair, "relation", symmetric))
+        boundaries.add(*_items(pair, "relation_boundaries", symmetric))
     metrics = {}
     if task != "relations" and any(each.mentions != [] for each in covers):
         matrix = {label: dict(sorted(row.items())) for label, row in sorted(confusion.items())}
@@ -46,6 +49,26 @@ def score_extraction(
     if task != "entities" and any(each.relations != [] for each in covers):
         metrics |= {"relation": strict.report(), "relation_boundaries": boundaries.report()}
     return metrics
+
+
+def scored_items(
+    gold: Document, predicted: Document, score: str, symmetric: Collection[str] = ()
+) -> list[set[Item]]:
+    """One document's gold and predicted items for a score in `LABELLED`; equal ones match."""
+    return _items(_comparable(gold, predicted), score, symmetric)
+
+
+def argument_spans(relation: Item) -> list[Span]:
+    """The spans of a relation item's two arguments, in the order of the text."""
+    ends: Any = relation[1]
+    spans = sorted(span for span, _ in ends)
+    return [spans[0], spans[-1]]
+
+
+def _items(pair: Iterable[Document], score: str, symmetric: Collection[str]) -> list[set[Item]]:
+    if score == "entity":
+        return [_mentions(each) for each in pair]
+    return [_relations(each, symmetric, typed=score == "relation") for each in pair]
 
 
 def _comparable(gold: Document, predicted: Document) -> tuple[Document, Document]:

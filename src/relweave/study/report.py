@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from relweave.files import replacing, writing
 from relweave.study.search import Rates, Step, best
+from relweave.study.tables import Grid, latex, markdown
 
 REPORT = "report.md"
 TITLES = {
@@ -32,8 +33,8 @@ def write_report(folder: Path, searches: Searches, measure: str) -> None:
     sections = [f"# The feature space\n\nEach cell is {measure}.\n"]
     for name, cells in tables.items():
         grid = _grid(cells)
-        sections.append(f"## {TITLES[name]}\n\n{_markdown(grid)}")
-        texts = {"md": _markdown(grid), "tex": _latex(grid, f"{TITLES[name]}: {measure}.")}
+        sections.append(f"## {TITLES[name]}\n\n{markdown(grid)}")
+        texts = {"md": markdown(grid), "tex": latex(grid, f"{TITLES[name]}: {measure}.")}
         for suffix, text in texts.items():
             with writing(folder / f"{name}.{suffix}") as stream:
                 stream.write(text)
@@ -70,30 +71,12 @@ def _columns(cells: Cells) -> list[str]:
     return list(dict.fromkeys(column for steps in cells.values() for column in steps))
 
 
-def _grid(cells: Cells) -> list[list[str]]:
+def _grid(cells: Cells) -> Grid:
     def text(step: Step | None) -> str:
         return " / ".join(f"{rate:.1f}" for rate in step.rates) if step else ""
 
     columns = _columns(cells)
     return [["", *columns], *([row, *map(text, map(cells[row].get, columns))] for row in cells)]
-
-
-def _markdown(grid: list[list[str]]) -> str:
-    rule = ["---", *["--:"] * (len(grid[0]) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [grid[0], rule, *grid[1:]])
-
-
-def _latex(grid: list[list[str]], caption: str) -> str:
-    header, *rows = (" & ".join(row) + r" \\" for row in grid)
-    lines = [
-        r"\begin{table}\centering\small",
-        rf"\begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}",
-        *(r"\hline", header, r"\hline", *rows, r"\hline"),
-        r"\end{tabular}",
-        rf"\caption{{{caption}}}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
 
 
 def _plot(tables: Mapping[str, Cells], measure: str) -> Figure:

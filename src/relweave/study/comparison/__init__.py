@@ -1,0 +1,1 @@
+"""`relweave compare`: run folders to tables, significance and plots, without torch."""
