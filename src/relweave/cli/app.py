@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from relweave.cli.comparison import compare
 from relweave.cli.console import reporting
 from relweave.cli.inputs import InputFiles, check_file
 from relweave.cli.network import network
@@ -80,6 +81,7 @@ def extract(
 
 
 app.command()(network)
+app.command()(compare)
 
 
 @app.command()
