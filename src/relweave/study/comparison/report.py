@@ -102,6 +102,8 @@ def _significance(comparison: Comparison) -> Table:
     )
     if any(len(g.runs) == len(base.runs) == 1 for g, base in comparison.against.items()):
         caption += " With one seed on each side, a difference may still be the luck of the seed."
+    elif any(len(g.runs) < 3 for pair in comparison.against.items() for g in pair):
+        caption += " With fewer than three seeds on a side, p may be too small."
     return Table("Significance", caption, grid)
 
 

@@ -16,7 +16,7 @@ from relweave.scoring.counts import Metrics
 
 log = logging.getLogger(__name__)
 
-_BEGUN = ("config.yaml", "run.json", "model", "checkpoints")
+_BEGUN = ("config.yaml", "run.json", "model", "checkpoints", "logs/version_0")
 
 
 @dataclass(frozen=True, eq=False)
