@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PEERS := .peers/venv/.installed .peers/pipelines/.installed
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint bench
 
 install: $(INSTALLED)
 
@@ -23,3 +24,16 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Parts and options go in BENCH, as in: make bench BENCH="news --reuse-peers"
+bench: $(INSTALLED) $(PEERS)
+	$(BIN)/python -m benchmarks.speed $(BENCH)
+
+.peers/venv/.installed: benchmarks/speed/peers.txt
+	$(PYTHON) -m venv .peers/venv
+	.peers/venv/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
+.peers/pipelines/.installed: | .peers/venv/.installed
+	sh benchmarks/speed/pipelines.sh .peers/venv/bin/python $(@D)
+	touch $@

@@ -1,0 +1,1 @@
+"""Time relweave beside its peers: `make bench`, or `python -m benchmarks.speed [PART...]`."""
