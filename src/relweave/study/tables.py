@@ -54,10 +54,11 @@ def comma_separated(records: Iterable[Mapping[str, Any]]) -> str:
     """A column for each key of any record."""
     rows = list(records)
     columns = list(dict.fromkeys(key for row in rows for key in row))
+    lines: list[list[Any]] = [columns, *([row.get(key) for key in columns] for row in rows)]
     text = io.StringIO()
     csv.writer(text).writerows(
         [guarded(printable(cell)) if isinstance(cell, str) else cell for cell in cells]
-        for cells in [columns, *([row.get(key) for key in columns] for row in rows)]
+        for cells in lines
     )
     return text.getvalue()
 

@@ -61,7 +61,7 @@ def spelled(value: Any) -> str:
 
 
 def _settings(config: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for key, value in ((f"{prefix}{key}", value) for key, value in config.items()):
         if key not in _INCIDENTAL:
             flat |= _settings(value, f"{key}.") if type(value) is dict else {key: spelled(value)}

@@ -14,13 +14,12 @@ from relweave.study.comparison.measures import Measure
 from relweave.study.comparison.results import Comparison
 from relweave.study.tables import one_line
 
-_PLAIN_TEXT = {"text.parse_math": False, "text.usetex": False}
 _LINE_LENGTH = 45
 
 
 def write_plots(comparison: Comparison, folder: Path) -> list[str]:
     """The names of the tables that have got a picture."""
-    with matplotlib.rc_context(_PLAIN_TEXT):
+    with matplotlib.rc_context({"text.parse_math": False, "text.usetex": False}):
         figures = {name: _breakdown(comparison, name) for name in comparison.breakdowns}
         figures["scores"] = _scores(comparison)
         for name, figure in figures.items():

@@ -41,6 +41,7 @@ def write_report(comparison: Comparison, folder: Path) -> None:
     from relweave.study.comparison.plots import write_plots  # matplotlib is slow to import.
 
     texts, sections = {}, ["# Comparison\n"]
+    replaces = (folder / REPORT).is_file()
     pictures = write_plots(comparison, folder)
     for name, (title, caption, grid) in tables(comparison).items():
         picture = f"\n![{title}]({name}.png)\n" if name in pictures else ""
@@ -55,7 +56,7 @@ def write_report(comparison: Comparison, folder: Path) -> None:
             stream.write(text)
     # What an earlier comparison wrote, and this one has not, would pass for part of it.
     for name in ("significance.tex", "distance.tex", "distance.csv", "distance.png"):
-        if name not in texts and Path(name).stem not in pictures:
+        if replaces and name not in texts and Path(name).stem not in pictures:
             (folder / name).unlink(missing_ok=True)
 
 
@@ -76,9 +77,10 @@ def _scores(comparison: Comparison) -> Table:
     for group in comparison.groups:
         cells = (_text(spread(comparison.scores(group, measure))) for measure in measures)
         grid.append([group.label, str(len(group.runs)), *cells])
+    split = "cross-validated" if comparison.groups[0].runs[0].config.get("folds") else None
     caption = (
-        f"{own.capitalize()}scores on {comparison.documents:,} {comparison.split} documents: "
-        "mean ± sample deviation over seeds."
+        f"{own.capitalize()}scores on {comparison.documents:,} {split or comparison.split} "
+        "documents: mean ± sample deviation over seeds."
     )
     return Table("Scores", caption, grid)
 
