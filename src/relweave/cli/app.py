@@ -63,19 +63,38 @@ def extract(
     given_mentions: GivenMentions = False,
     device: Device = "auto",
     precision: Precision = "auto",
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Ray cluster: auto, HOST:PORT or local.")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="With --ray, the workers; by default all that fit.")
+    ] = None,
+    worker_cpus: Annotated[
+        int | None, Option(min=1, help="With --ray, the CPUs of each worker; by default 1.")
+    ] = None,
 ) -> None:
     """Text to documents with mentions and relations, as JSON Lines.
 
     With --out, a run that was stopped resumes when the same command is given again.
     """
-    from relweave.cli.extraction import extract_documents
+    from relweave.cli.cluster import requested
 
     with reporting():
         check_file(out)
+        cluster = requested(ray, workers, worker_cpus)
         layout = Layout(text_column, id_column, date_column, date_order)
         files = InputFiles(inputs, format, out, layout)
+
+        from relweave.cli.extraction import extract_documents
+
         extract_documents(
-            files, model, out, given_mentions=given_mentions, device=device, precision=precision
+            files,
+            model,
+            out,
+            given_mentions=given_mentions,
+            device=device,
+            precision=precision,
+            cluster=cluster,
         )
         files.check()
 

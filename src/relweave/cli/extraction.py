@@ -3,15 +3,18 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 
 from tqdm import tqdm
 
-from relweave import load
+from relweave.cli.cluster import Cluster
 from relweave.cli.inputs import looked_into
-from relweave.cli.resuming import parts, write_resumably
+from relweave.cli.job import Job
+from relweave.cli.resuming import Results, parts, write_resumably
+from relweave.cli.spreading import spread
 from relweave.corpora.jsonl import write_documents
 from relweave.document import Document
 from relweave.errors import InputError
@@ -28,27 +31,35 @@ def extract_documents(
     given_mentions: bool,
     device: str,
     precision: str,
+    cluster: Cluster | None = None,
 ) -> None:
-    pipeline = load(model, device=device, precision=precision)
-    if given_mentions or pipeline.task == "relations":
+    from relweave import store  # It imports torch, which `network` can do without.
+
+    folder = store.find("default" if model is None else model)
+    job, spec = Job(folder, given_mentions, device, precision), store.read_spec(folder)
+    if cluster is None:
+        job.load()
+    if given_mentions or ("tagger" in spec and not spec["tagger"]):
         documents = looked_into(iter(documents))
         if isinstance(documents, list):
             raise InputError(
                 "The input has no mentions to classify the relations of. For raw text, use a "
                 "model trained with task=joint, without --given-mentions."
             )
-    with Progress() as progress:
+    with Progress() as progress, ExitStack() as stack:
 
-        def work(part: list[Document]) -> Iterator[Document]:
-            return progress.count(pipeline.pipe(part, given_mentions=given_mentions))
+        def apply(job: Job, pending: Iterator[list[Document]]) -> Results:
+            if cluster is None:
+                return map(progress.count, map(job, pending))
+            return map(progress.count, stack.enter_context(closing(spread(cluster, job, pending))))
 
         if out is None or is_special(out):
             with writing(out) as output:
-                write_documents(chain.from_iterable(map(work, parts(documents))), output)
+                write_documents(chain.from_iterable(apply(job, parts(documents))), output)
         else:
-            identity = (version("relweave"), pipeline.extractor.spec, _weights(model))
+            identity = (version("relweave"), spec, _weights(model))
             settings = ascii((*identity, given_mentions, device, precision))
-            write_resumably(documents, work, out, settings)
+            write_resumably(documents, job, out, settings, apply)
 
 
 class Progress:

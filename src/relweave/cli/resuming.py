@@ -9,9 +9,12 @@ import io
 import logging
 import os
 import shutil
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -23,7 +26,9 @@ from relweave.files import needing_room
 log = logging.getLogger(__name__)
 
 PART_CHARACTERS = 100_000
-Work = Callable[[list[Document]], Iterable[Document]]
+Work = TypeVar("Work", bound=Callable[[list[Document]], Iterable[Document]])
+Results = Iterable[Iterable[Document]]
+"""What has been made of each part, in order."""
 
 
 def parts(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -39,8 +44,17 @@ def parts(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield part
 
 
-def write_resumably(documents: Iterable[Document], work: Work, out: Path, settings: str) -> None:
-    """Write what `work` makes of the documents; parts done before with these settings are kept."""
+def write_resumably(
+    documents: Iterable[Document],
+    work: Work,
+    out: Path,
+    settings: str,
+    apply: Callable[[Work, Iterator[list[Document]]], Results] = map,
+) -> None:
+    """Write what `work` makes of the documents; parts done before with these settings are kept.
+
+    `apply` stands in for `map`, and may read ahead.
+    """
     target = out.resolve()
     folder = target.with_name(f".{target.name}.partial")
     draft, journal = folder / "draft", folder / "journal"
@@ -53,7 +67,7 @@ def write_resumably(documents: Iterable[Document], work: Work, out: Path, settin
         try:
             with lock:
                 with draft.open("ab") as output, journal.open("a+b") as entries:
-                    _continue(parts(documents), work, output, entries, settings)
+                    _continue(parts(documents), partial(apply, work), output, entries, settings)
                 draft.replace(target)
                 journal.unlink()
         finally:
@@ -64,7 +78,11 @@ def write_resumably(documents: Iterable[Document], work: Work, out: Path, settin
 
 
 def _continue(
-    pending: Iterator[list[Document]], work: Work, draft: BinaryIO, journal: BinaryIO, settings: str
+    pending: Iterator[list[Document]],
+    results: Callable[[Iterator[list[Document]]], Results],
+    draft: BinaryIO,
+    journal: BinaryIO,
+    settings: str,
 ) -> None:
     journal.seek(0)
     done, size, logged = 0, 0, 0
@@ -83,11 +101,15 @@ def _continue(
         log.info("Resuming after %d documents.", done)
     journal.truncate(logged)
     draft.truncate(size)
-    for source in (todo, pending):
-        for part in source:
-            digest = _digest(part, settings)
-            size += _append(draft, _encoded(work(part)))
-            _append(journal, b"%s %d\n" % (digest, size))
+    digests: deque[bytes] = deque()
+
+    def noted(part: list[Document]) -> list[Document]:
+        digests.append(_digest(part, settings))
+        return part
+
+    for result in results(map(noted, chain(todo, pending))):
+        size += _append(draft, _encoded(result))
+        _append(journal, b"%s %d\n" % (digests.popleft(), size))
 
 
 def _append(stream: BinaryIO, content: bytes) -> int:
