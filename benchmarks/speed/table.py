@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _HEADINGS = (
-    *("Work", "Against", "relweave", "Peer", "Ratio", "At fp32"),
+    *("Work", "Against", "relweave", "Peer", "Ratio", "Both at fp32"),
     *("Target", "Met", "Accuracy: relweave; peer"),
 )
 

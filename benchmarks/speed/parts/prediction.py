@@ -68,8 +68,8 @@ def measure(bench):
     )
     note = (
         "Medians of three fresh processes, each warmed up on other text. flair has batches of 32 "
-        "sorted by length, no sentence splitting, `entity_pair_filters`, and the faster of fp32 "
-        "and bf16 autocast. At fp32, both sides are. Short and crowded sentences are Re-DocRED's. "
+        "sorted by length, tokens split at spaces only, `entity_pair_filters`, and the faster of "
+        "fp32 and bf16 autocast. Short and crowded sentences are Re-DocRED's. "
         f"Sizes: {sizes}."
     )
     measured = {"relweave": ours, "fp32": plain, "command": command, "flair": theirs}

@@ -50,7 +50,7 @@ def measure(bench):
     note = (
         f"The median epoch after the first, of {len(ours['epochs'])} for relweave and {counts[0]} "
         f"and {counts[1]} for flair's models. flair has batches of 16, fused AdamW, a reduced "
-        "vocabulary and, where bf16 is native, `use_amp`. At fp32, both sides are. F1 is on the "
+        "vocabulary and, where bf16 is native, `use_amp`. F1 is on the "
         "test split's own tokens. relweave's whole command, with parsing and scoring, took "
         f"{ours['command']:.0f} s; flair's epochs took "
         f"{sum(map(sum, theirs['auto'].values())):.0f} s in all."

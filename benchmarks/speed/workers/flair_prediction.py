@@ -1,4 +1,8 @@
-"""flair from text to mentions and relations. Each text is one sentence, so none is split."""
+"""flair from text to mentions and relations.
+
+Each text is one sentence with spaces between its tokens, so flair splits at spaces only. Its
+default tokenizer is slower, and cuts abbreviations and amounts otherwise than CoNLL04 does.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -56,7 +60,7 @@ def _load(folder):
 
 def _annotate(tagger, relater, bf16, texts):
     """A text is a string or a list of tokens. `predict` sorts by length and keeps no vectors."""
-    sentences = [Sentence(text) for text in texts]
+    sentences = [Sentence(text, use_tokenizer=False) for text in texts]
     with torch.autocast("cpu", enabled=bf16):
         tagger.predict(sentences, mini_batch_size=BATCH)
         relater.predict(sentences, mini_batch_size=BATCH)
