@@ -17,7 +17,7 @@ demo: $(INSTALLED)
 	$(BIN)/relweave network examples/articles --out runs/network.html
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

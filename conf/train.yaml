@@ -9,7 +9,9 @@ defaults:
   - gnn: rgcn
   - syntax: builtin
   - trainer: auto
+  - logger: csv
   - experiment: null
+  - sweep: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
@@ -54,10 +56,13 @@ gnn:
   positions: true  # tell each node its distance from the arguments
 
 trainer:
-  devices: 1
-  precision: auto  # fp32, bf16 or fp16; auto is bf16 where it is native
+  devices: 1  # processes on this machine; more than one train together
+  precision: auto  # fp32, bf16 or fp16; auto is bf16 where it is native, and fp16 on other GPUs
   max_epochs: null  # null follows the corpus's size
   batch_size: null  # sentences; null follows the corpus's size
+  batch_tokens: null  # subwords (or words) in a batch, with padding; it lifts the default batch_size
+  accumulate_grad_batches: 1  # batches in a step
+  workers: null  # processes that build batches; null is none on a CPU, and up to 4 beside a GPU
   learning_rate: 1e-3  # of all but the encoder
   weight_decay: 0.01
   warmup: 0.1  # share of the steps
@@ -67,6 +72,14 @@ trainer:
 study:
   name: null
   classifiers: [maxent, svm]  # those that a search with either of them covers
+
+# A search with Optuna, instead of one run. A file in sweep/ gives the space.
+sweep:
+  space: []  # overrides with choice(...), range(...), interval(...) or tag(log, interval(...))
+  trials: 20  # in all, the first with the settings as they are
+  workers: 1  # trials at a time in each job
+  job: 0  # under a launcher, sweep.job=range(4) has four jobs share the trials
+  prune: true
 
 # The heads for task=syntax.
 parser:

@@ -29,7 +29,7 @@ def test_installed_elsewhere_it_trains_and_extracts(tmp_path, source):
 
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     conf = run(
-        sys.executable, "-c", "from relweave.cli.train import CONF; print(CONF)", **elsewhere
+        sys.executable, "-c", "from relweave.cli.settings import CONF; print(CONF)", **elsewhere
     )
     assert conf.stdout.strip() == str(site / "relweave/conf")
     settings = ("encoder=embedding", "trainer.max_epochs=3", *SMALL)

@@ -1,6 +1,7 @@
 """The mistakes that a user can mend. The command line prints them without a traceback."""
 
 from collections.abc import Collection
+from importlib.util import find_spec
 
 
 class RelweaveError(Exception):
@@ -36,6 +37,14 @@ class located:  # A class is quicker than a generator, and each annotation is re
 def require_choice(key: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ConfigError(f"{key}={value} is not known. Choose from: {', '.join(choices)}.")
+
+
+def require_extra(feature: str, *, module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise ConfigError(
+            f"{feature} needs the extra '{extra}'. In relweave's folder, run: "
+            f'pip install ".[{extra}]"'
+        )
 
 
 def first_line(error: BaseException) -> str:

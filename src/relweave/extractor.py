@@ -94,7 +94,7 @@ class Extractor(Model):
         tagger = None if given_mentions else self.tagger
         results = [replace(example, relations=[]) for example in examples]
         needed = [example for example in results if tagger or example.has_pair]
-        for indices in by_length([len(example.words) for example in needed]):
+        for indices in by_length(self.encoder.lengths([example.words for example in needed])):
             batch, words = [needed[index] for index in indices], _UNREAD
             if (tagger and tagger.reads_vectors) or self._shares_words:
                 inputs = self.encoder.prepare([example.words for example in batch])

@@ -140,11 +140,13 @@ def test_a_wrong_key_or_value_for_training_is_named(tmp_path, override, cause):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_sweep_writes_one_folder_with_a_run_for_each_job(tmp_path):
+def test_a_grid_writes_one_folder_with_a_run_for_each_job(tmp_path):
     settings = ("classifier=svm,maxent", "task=relations", "graphs=none")
     run_command("train", "-m", *settings, cwd=tmp_path, check=True)
     (sweep,) = (tmp_path / "runs").iterdir()
-    assert sorted(path.parent.name for path in sweep.rglob("metrics.json")) == ["0", "1"]
+    assert sorted(path.parent.name for path in sweep.rglob("metrics.json")) == [
+        f"classifier-{kind}+graphs-none+task-relations" for kind in ("maxent", "svm")
+    ]
 
 
 def test_an_unreachable_hub_gets_one_message(tmp_path):

@@ -196,9 +196,8 @@ def test_workers_warnings_and_mistakes_arrive_and_the_work_can_be_resumed(extrac
 
 def test_a_grid_runs_through_the_ray_launcher(head, tmp_path):
     launcher = (
-        "hydra/launcher=ray",
+        "hydra/launcher=ray_cluster",
         f"hydra.launcher.ray.init.address={head.address}",
-        "++hydra.launcher.ray.init.object_store_memory=null",
     )
     model = ("encoder=embedding", "graphs=seq", "syntax=none", "trainer.max_epochs=1")
     result = run_command(

@@ -19,11 +19,25 @@ def test_batches_hold_each_sentence_once_within_their_limits(lengths):
 def test_each_epoch_has_other_batches_of_like_length():
     lengths = [5 + index % 40 for index in range(400)]
     sampler = ShuffledBuckets(lengths, words=1000, sentences=8, seed=1)
-    first, second = list(sampler), list(sampler)
+    first = list(sampler)
+    sampler.epoch = 1
+    second = list(sampler)
     assert len(first) == len(second) == len(sampler)
     assert sorted(index for batch in second for index in batch) == list(range(400))
     assert {frozenset(batch) for batch in first} != {frozenset(batch) for batch in second}
     assert sum(len(batch) * max(lengths[i] for i in batch) for batch in first) < 1.15 * sum(lengths)
+
+
+@given(st.lists(st.integers(1, 30), min_size=1), st.integers(1, 4))
+def test_processes_get_as_many_batches_each_and_all_sentences_together(lengths, shards):
+    samplers = [
+        ShuffledBuckets(lengths, words=64, sentences=3, seed=1, shard=shard, shards=shards)
+        for shard in range(shards)
+    ]
+    assert {len(list(sampler)) for sampler in samplers} == {len(samplers[0])}
+    batches = [tuple(batch) for sampler in samplers for batch in sampler]
+    assert sorted(index for batch in {*batches} for index in batch) == list(range(len(lengths)))
+    assert len(batches) - len({*batches}) < shards
 
 
 @pytest.mark.parametrize("share", [0.1, 0.5])

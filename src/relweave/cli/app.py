@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from relweave.cli.comparison import compare
-from relweave.cli.console import reporting
+from relweave.cli.console import reporting, starting
 from relweave.cli.inputs import InputFiles, check_file
 from relweave.cli.network import network
 from relweave.cli.options import (
@@ -142,12 +142,13 @@ def parse(
         check_file(out)
         files = InputFiles(inputs, format, out)
 
-        from relweave.cli.extraction import Progress
-        from relweave.corpora.conllu import write_conllu
-        from relweave.parser.documents import parse_documents
-        from relweave.parser.sources import load_parser
+        with starting():
+            from relweave.cli.extraction import Progress
+            from relweave.corpora.conllu import write_conllu
+            from relweave.parser.documents import parse_documents
+            from relweave.parser.sources import load_parser
 
-        parser = load_parser(model, device=device, precision=precision)
+            parser = load_parser(model, device=device, precision=precision)
         with Progress() as progress, writing(out) as output:
             write_conllu(progress.count(parse_documents(parser, files)), output)
         files.check()

@@ -1,5 +1,6 @@
 """How every command talks: results on standard output, the rest on standard error."""
 
+import gc
 import io
 import logging
 import os
@@ -34,6 +35,17 @@ def reporting() -> Iterator[None]:
         raise SystemExit(1) from None
     finally:
         log.removeHandler(handler)
+
+
+@contextmanager
+def starting() -> Iterator[None]:
+    """For imports and models, which stay: looking for garbage among them only takes time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _settle_output() -> None:

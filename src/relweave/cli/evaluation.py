@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+from relweave.cli.console import starting
 from relweave.corpora.named import CORPORA, SPLITS, has_splits, load_corpus, select_split
 from relweave.corpora.reading import read_gold
 from relweave.document import Document
@@ -34,9 +35,10 @@ def score(
     precision: str,
 ) -> Metrics:
     """Treebanks are scored with a parser, the built-in one by default; mentions with a model."""
-    from relweave import load, store
-    from relweave.parser.documents import evaluate_parser
-    from relweave.parser.sources import load_parser
+    with starting():
+        from relweave import load, store
+        from relweave.parser.documents import evaluate_parser
+        from relweave.parser.sources import load_parser
 
     has_mentions = any(document.mentions for document in gold)
     has_trees = any(s.syntax.has_tree for document in gold for s in document.sentences)

@@ -11,6 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from relweave.cli.cluster import Cluster
+from relweave.cli.console import starting
 from relweave.cli.inputs import looked_into
 from relweave.cli.job import Job
 from relweave.cli.resuming import Results, parts, write_resumably
@@ -33,12 +34,13 @@ def extract_documents(
     precision: str,
     cluster: Cluster | None = None,
 ) -> None:
-    from relweave import store  # It imports torch, which `network` can do without.
+    with starting():
+        from relweave import store  # It imports torch, which `network` can do without.
 
-    folder = store.find("default" if model is None else model)
-    job, spec = Job(folder, given_mentions, device, precision), store.read_spec(folder)
-    if cluster is None:
-        job.load()
+        folder = store.find("default" if model is None else model)
+        job, spec = Job(folder, given_mentions, device, precision), store.read_spec(folder)
+        if cluster is None:
+            job.load()
     if given_mentions or ("tagger" in spec and not spec["tagger"]):
         documents = looked_into(iter(documents))
         if isinstance(documents, list):

@@ -10,7 +10,7 @@ from typer import Option
 
 from relweave import load, weave
 from relweave.cli import options
-from relweave.cli.console import reporting
+from relweave.cli.console import reporting, starting
 from relweave.cli.inputs import InputFiles, check_file, looked_into
 from relweave.corpora.table import Layout
 from relweave.document import Document
@@ -89,7 +89,8 @@ def network(
         texts = [each for group in groups if isinstance(group, list) for each in group]
         pipeline = None
         if texts or (model and terms):
-            pipeline = load(model, device=device, precision=precision)
+            with starting():
+                pipeline = load(model, device=device, precision=precision)
             if ontology is None:
                 scheme = pipeline.extractor.ontology or scheme
         elif model:

@@ -1,38 +1,92 @@
 """`python train.py` and `relweave train`: one Hydra program."""
 
+import hashlib
+import re
 import sys
+from contextlib import chdir
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.errors import CompactHydraException
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf import DictConfig
 
-from relweave.cli.console import reporting
+from relweave.cli.console import reporting, starting
+from relweave.cli.settings import CONF, chosen_groups, key_of, plain
 from relweave.cli.tables import print_scores
-from relweave.errors import ConfigError, first_line
+from relweave.errors import ConfigError
+from relweave.training.keys import is_incidental
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A checkout reads its own conf/, so that edits count; a wheel carries a copy.
-_CHECKOUT = _PACKAGE.parents[1] / "conf"
-CONF = _CHECKOUT if (_CHECKOUT / "train.yaml").is_file() else _PACKAGE / "conf"
+_LONGEST_NAME = 120
+_TRAINING = "relweave.training.run"
 
 
 @hydra.main(config_path=str(CONF), config_name="train", version_base="1.3")
 def main(composed: DictConfig) -> None:
-    with reporting():
-        config = _plain(composed)
-        folder = _study(config) if config["study"]["name"] else _train(config)
-        print(f"The run is in {folder}", file=sys.stderr)
+    from relweave.cli.train import job  # By name, since launchers pickle this function's globals.
+
+    job(composed)
 
 
-def _train(config: dict[str, Any]) -> Path:
-    from relweave.training.run import train
+def job(composed: DictConfig) -> None:
+    run = HydraConfig.get()
+    if _TRAINING not in sys.modules:  # Once: what an earlier job left must stay collectable.
+        with starting():
+            import_module(_TRAINING)
+    try:
+        with reporting(), chdir(run.runtime.cwd):  # A Ray worker starts elsewhere.
+            folder = _work(plain(composed, run), run)
+            print(f"The run is in {folder}", file=sys.stderr)
+    except SystemExit as ending:
+        if run.mode != RunMode.MULTIRUN:
+            raise
+        # As an exception it lets the other jobs go on, and Hydra shows it when they have ended.
+        raise CompactHydraException(f"Error: {ending.__context__}") from None
 
-    run = train(config)
+
+def job_name(overrides: list[str]) -> str:
+    """A folder's name that follows from the overrides, so that a larger grid finds it again."""
+    last = {key_of(each): each.partition("=")[2] for each in overrides}
+    stated = [f"{key}-{value}" for key, value in sorted(last.items()) if not is_incidental(key)]
+    name = "+".join(re.sub(r"[^A-Za-z0-9_.-]+", "_", each).strip("_") for each in stated)
+    if name == "+".join(stated) and len(name) <= _LONGEST_NAME:
+        return name or "default"
+    return f"{name[:_LONGEST_NAME]}+{hashlib.sha256(ascii(stated).encode()).hexdigest()[:8]}"
+
+
+def _work(config: dict[str, Any], run: Any) -> Path:
+    from relweave.training.ranks import Ranks
+
+    is_search = config["study"]["name"] or config["sweep"]["space"]
+    if is_search and config["trainer"]["devices"] != 1:
+        raise ConfigError(
+            "A sweep or a study trains each model on one device. Leave out trainer=ddp and "
+            "trainer.devices; for several trials at a time, set sweep.workers."
+        )
+    if Ranks.current().size > 1 and (is_search or run.mode == RunMode.MULTIRUN):
+        raise ConfigError(
+            "torchrun would start every job once in each process. Run this without torchrun, "
+            "and choose a launcher with hydra/launcher=NAME."
+        )
+    if config["sweep"]["space"]:
+        from relweave.cli.sweep import sweep
+
+        return sweep(config, run)
+    if run.mode == RunMode.MULTIRUN:
+        config["out"] = f"{config['out']}/{job_name(run.overrides.task)}"
+        config["resume"] = not config["overwrite"]
+    return _study(config) if config["study"]["name"] else _train(config, run)
+
+
+def _train(config: dict[str, Any], hydra_run: Any) -> Path:
+    from relweave.cli.processes import train_on_devices
+
+    origin = {"overrides": list(hydra_run.overrides.task), "choices": chosen_groups(hydra_run)}
+    run = train_on_devices(config, origin)
     if shown := next((split for split in ("test", "dev") if split in run.metrics), None):
         print_scores(run.metrics[shown], f"{config['folds']} folds" if config["folds"] else shown)
     triples = (triple for document in run.predictions for triple in document.triples())
@@ -48,60 +102,3 @@ def _study(config: dict[str, Any]) -> Path:
     folder = run_study(config)
     print((folder / REPORT).read_text(encoding="utf-8"), end="")
     return folder
-
-
-def _plain(composed: DictConfig) -> dict[str, Any]:
-    _check_keys(composed)
-    try:
-        config = cast(dict[str, Any], OmegaConf.to_container(composed, resolve=True))
-    except OmegaConfBaseException as error:
-        raise ConfigError(f"{error.full_key}: {first_line(error)}") from None
-    _check_overrides(config)
-    if HydraConfig.get().mode == RunMode.MULTIRUN:
-        config["out"] = f"{config['out']}/{HydraConfig.get().job.num}"
-    return config
-
-
-def _check_overrides(config: dict[str, Any]) -> None:
-    from relweave.training.config import inherited
-
-    overrides = {
-        each.partition("=")[0].lstrip("+"): each for each in HydraConfig.get().overrides.task
-    }
-    if config["resume"] and "out" not in overrides and not config["study"]["name"]:
-        raise ConfigError("resume=true needs out=FOLDER, the run to go on with.")
-    settled = inherited(config)
-    for key, override in overrides.items():
-        if key.partition(".")[0] in settled and key != "encoder.learning_rate":
-            raise ConfigError(f"init={config['init']} brings its own {key}. Leave {override} out.")
-
-
-def _check_keys(composed: DictConfig) -> None:
-    """Hydra lets a recipe or a `+` add any key. Only those of the chosen groups mean anything."""
-    run = HydraConfig.get()
-    groups = {g: c for g, c in run.runtime.choices.items() if "/" not in g and g != "experiment"}
-    for override in run.overrides.task:
-        group, _, value = override.partition("=")
-        if (CONF / group).is_dir() and value.startswith("["):
-            options = ", ".join(sorted(path.stem for path in (CONF / group).glob("*.yaml")))
-            raise ConfigError(f"{override} is a list, and {group} takes one of: {options}.")
-    given = _keys(composed)
-    known = _keys(
-        hydra.compose("train", [f"{g}={choice}" for g, choice in groups.items() if choice])
-    )
-    for key in sorted(given ^ known):
-        section = key.rpartition(".")[0]
-        if key in known:
-            raise ConfigError(f"{key} is needed, and must have a plain value.")
-        choice = f" with {section}={groups[section]}" if section in groups else ""
-        names = {each.removeprefix(f"{section}.") for each in known if each.startswith(section)}
-        raise ConfigError(
-            f"{key} is not a setting{choice}. "
-            f"There are: {', '.join(sorted({name.partition('.')[0] for name in names}))}."
-        )
-
-
-def _keys(config: DictConfig) -> set[str]:
-    sections = cast(dict[str, Any], OmegaConf.to_container(config))
-    inner = {f"{s}.{key}" for s, own in sections.items() if isinstance(own, dict) for key in own}
-    return inner | set(sections)

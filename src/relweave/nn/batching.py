@@ -8,6 +8,7 @@ from torch import Tensor
 
 PREDICTION_WORDS = 1024
 """Padded words in a batch at prediction."""
+_JITTER = 1.05
 
 
 def by_length(
@@ -24,21 +25,38 @@ def by_length(
 
 
 class ShuffledBuckets:
-    """A batch sampler: other batches of like length in each epoch, and always as many."""
+    """A batch sampler: other batches of like length for each `epoch`, and always as many.
 
-    def __init__(self, lengths: Sequence[int], *, words: int, sentences: int, seed: int) -> None:
-        self._lengths = np.asarray(lengths)
-        sizes = [len(batch) for batch in by_length(lengths, words=words, sentences=sentences)]
+    Each of `shards` processes gets its share of them; a few repeat to make the shares equal.
+    """
+
+    def __init__(
+        self,
+        lengths: Sequence[int],
+        *,
+        words: int,
+        sentences: int,
+        seed: int,
+        shard: int = 0,
+        shards: int = 1,
+    ) -> None:
+        self.epoch = 0
+        self._lengths, self._seed = np.asarray(lengths), seed
+        self._shard, self._shards = shard, shards
+        # Sized for the longest sentence that the jitter could bring in.
+        reach = np.minimum(self._lengths * _JITTER**2, self._lengths.max()).astype(int).tolist()
+        sizes = [len(batch) for batch in by_length(reach, words=words, sentences=sentences)]
         self._cuts = np.cumsum(sizes)[:-1]
-        self._random = np.random.default_rng(seed)
 
     def __len__(self) -> int:
-        return len(self._cuts) + 1
+        return len(self._cuts) // self._shards + 1
 
     def __iter__(self) -> Iterator[list[int]]:
-        jitter = self._random.uniform(0.9, 1.1, len(self._lengths))
+        random = np.random.default_rng([self._seed, self.epoch])
+        jitter = random.uniform(1 / _JITTER, _JITTER, len(self._lengths))
         batches = np.split(np.argsort(self._lengths * jitter), self._cuts)
-        return (batches[index].tolist() for index in self._random.permutation(len(batches)))
+        order = np.resize(random.permutation(len(batches)), (len(self), self._shards))
+        return (batches[index].tolist() for index in order[:, self._shard])
 
 
 def padded(rows: Sequence[Sequence[int]], fill: int = 0) -> Tensor:

@@ -31,6 +31,10 @@ class Model(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(chain(self.parameters(), self.buffers())).device
 
+    def size(self) -> int:
+        """The number of its weights, frozen ones included."""
+        return sum(each.numel() for each in self.state_dict().values() if each.is_floating_point())
+
     @abstractmethod
     def collate(self, examples: Sequence[Example]) -> Batch:
         """The inputs and the targets of one training step."""
@@ -51,20 +55,22 @@ class Model(nn.Module, ABC):
     def load(cls, folder: Path, *, device: str = "auto", precision: str = "auto") -> Self:
         """The saved model, ready to predict."""
         place = choose_device(device)
-        dtype, model = choose_dtype(precision, place), cls.restore(folder)
+        dtype, model = choose_dtype(precision, place), cls.restore(folder, trainable=False)
         model.encoder.freeze(dtype)
         return model.to(place).eval().requires_grad_(False)
 
     @classmethod
-    def restore(cls, folder: Path) -> Self:
+    def restore(cls, folder: Path, *, trainable: bool = True) -> Self:
         """The saved model, as training left it."""
         spec, weights = store.read_spec(folder), store.read_weights(folder)
         if (kind := spec.pop("kind", None)) != cls.kind:
             raise ModelError(f"{folder} holds a model of the kind '{kind}', not '{cls.kind}'.")
         # Building draws weights that are then replaced; the caller's random numbers stay theirs.
         with store.opening(folder), torch.random.fork_rng(devices=[]):
-            encoder = spec["encoder"]
-            model = cls({**spec, "encoder": ENCODERS[encoder["kind"]].locate(encoder, folder)})
-            borrowed = model.encoder.borrowed()
-            model.load_state_dict({f"encoder.{k}": v for k, v in borrowed.items()} | weights)
+            part = ENCODERS[spec["encoder"]["kind"]]
+            encoder = part.locate(spec["encoder"], folder)
+            model = cls({**spec, "encoder": encoder if trainable else part.for_prediction(encoder)})
+            names = [name for name in weights if name.startswith("encoder.")]
+            model.encoder.restore({n.removeprefix("encoder."): weights.pop(n) for n in names})
+            model.load_state_dict(model.encoder.state_dict(prefix="encoder.") | weights)
         return model

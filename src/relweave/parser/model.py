@@ -117,7 +117,7 @@ class Parser(Model):
         ]
         pieces = [piece for parts in cut for piece in parts]
         parsed: dict[int, Syntax] = {}
-        for batch in by_length([len(piece) for piece in pieces]):
+        for batch in by_length(self.encoder.lengths(pieces)):
             parsed.update(zip(batch, self._parse_batch([pieces[i] for i in batch]), strict=True))
         in_order = (parsed[index] for index in range(len(pieces)))
         return [join(list(islice(in_order, len(parts))), [*map(len, parts)]) for parts in cut]

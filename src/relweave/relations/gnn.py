@@ -110,7 +110,7 @@ class GNNClassifier(Classifier):
     def forward(self, words: Tensor, batch: Batch) -> Tensor:
         """Class scores, `[pairs, classes]`, from `[sentences, words, width]` vectors."""
         # Each batch has its own number of nodes, and bf16 on a CPU builds a kernel for each shape.
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(words.device.type, enabled=False):
             words = self.dropout(words.flatten(0, 1).float())
             if not self.reads_words:
                 words = torch.zeros_like(words)

@@ -19,7 +19,7 @@ from relweave.training import corpus as corpora
 from relweave.training.config import Config, check
 from relweave.training.extraction import Extraction
 from relweave.training.folds import Split, make_folds
-from relweave.training.run import write_config
+from relweave.training.record import write_config
 
 log = logging.getLogger(__name__)
 

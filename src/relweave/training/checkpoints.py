@@ -11,16 +11,17 @@ from typing import Any
 
 import torch
 
-from relweave.corpora.jsonl import write_documents
 from relweave.document import Document
 from relweave.errors import ConfigError, first_line
 from relweave.files import replacing
 from relweave.training.config import Config
+from relweave.training.keys import essential
+from relweave.training.ranks import Ranks
+from relweave.training.record import digest
 
 FOLDER = "checkpoints"
 _MOST_TIME = 0.03
 """The share of training time that may go into writing checkpoints."""
-_INCIDENTAL = ("out", "overwrite", "resume", "score_test")
 
 
 class Checkpoint:
@@ -53,12 +54,11 @@ class Checkpoints:
 
     def __init__(self, run: Path, config: Config, documents: list[Document]) -> None:
         self._folder, self._count = run / FOLDER, 0
-        content = io.StringIO()
-        write_documents(documents, content)
-        json.dump({key: config[key] for key in config if key not in _INCIDENTAL}, content)
-        self._name = hashlib.sha256(content.getvalue().encode()).hexdigest()[:16]
+        content = json.dumps([digest(documents), essential(config), Ranks.current().size])
+        self._name = hashlib.sha256(content.encode()).hexdigest()[:16]
         if not config["resume"]:
-            self.clear()
+            if not Ranks.current().rank:
+                self.clear()
         elif any(not path.name.startswith(self._name) for path in self._folder.glob("*.pt")):
             raise ConfigError(
                 f"{run} was started with other settings or documents. Resume it with the same "

@@ -87,8 +87,13 @@ _RULES: dict[str, Rule] = {
     "sources": _or_null(_NAMES),
     "study.name": ("feature_space, or null", lambda value: value in (None, "feature_space")),
     "window": _whole(16),
-    **dict.fromkeys(("max_epochs", "batch_size"), _or_null(_whole(1))),
-    "devices": ("1: a run uses one device", lambda value: value in (1, "auto")),
+    **dict.fromkeys(("max_epochs", "batch_size", "batch_tokens"), _or_null(_whole(1))),
+    **dict.fromkeys(("accumulate_grad_batches", "trials", "sweep.workers"), _whole(1)),
+    "trainer.workers": _or_null(_whole(0)),
+    "devices": ("a whole number from 1, or auto", lambda v: v == "auto" or _whole(1)[1](v)),
+    "space": _NAMES,
+    **dict.fromkeys(("prune", "offline"), _SWITCH),
+    "project": _NAME,
 }
 _CHOICES: dict[str, Collection[str]] = {
     "pairs": LAYOUTS,

@@ -19,14 +19,17 @@ from relweave.training.labels import labelled
 log = logging.getLogger(__name__)
 
 
-def load(config: Config) -> tuple[Config, Corpus, Ontology | None]:
+def load(
+    config: Config, *, tested: bool = True, summarized: bool = True
+) -> tuple[Config, Corpus, Ontology | None]:
     """The settings with their task filled in, and the splits and the ontology that they ask for.
 
     Dev is never taken from test. With `folds`, train and dev are pooled and test is left alone.
     """
-    corpus = _splits(config["data"] | ({"train_on_dev": True} if config["folds"] else {}))
-    if config["folds"]:
-        corpus = Corpus(corpus.train)
+    data = config["data"] | ({"train_on_dev": True} if config["folds"] else {})
+    corpus = _splits(data if tested else data | {"test": None})
+    if config["folds"] or not tested:
+        corpus = Corpus(corpus.train, corpus.dev)
     ontology = None if config["ontology"] is None else load_ontology(str(config["ontology"]))
     old = None if config["init"] is None else store.read_spec(store.find(str(config["init"])))
     corpus = labelled(corpus, config["data"], ontology, old)
@@ -36,9 +39,10 @@ def load(config: Config) -> tuple[Config, Corpus, Ontology | None]:
         symmetric = config["data"]["symmetric"]
         if config["data"]["name"] != "files":
             config = config | {"data": config["data"] | {"symmetric": sorted(left & {*symmetric})}}
-    log.info("%s\n", summarize(corpus, str(config["data"]["language"]).lower()))
-    sizes = (len(corpus.train), len(corpus.dev), len(corpus.test))
-    log.info("Task %s, on %d train, %d dev and %d test documents", task, *sizes)
+    if summarized:
+        log.info("%s\n", summarize(corpus, str(config["data"]["language"]).lower()))
+        sizes = (len(corpus.train), len(corpus.dev), len(corpus.test))
+        log.info("Task %s, on %d train, %d dev and %d test documents", task, *sizes)
     return _with_possible_graphs(config | {"task": task}), corpus, ontology
 
 

@@ -25,7 +25,7 @@ from relweave.scoring.counts import Metrics
 from relweave.scoring.extraction import score_extraction
 from relweave.store import Spec
 from relweave.training.config import Config
-from relweave.training.task import Task
+from relweave.training.task import Evaluator, Task
 
 log = logging.getLogger(__name__)
 
@@ -112,8 +112,8 @@ class Extraction(Task[Extractor]):
         super().save(model, folder)
         self.syntax.save(folder / SYNTAX_FOLDER)
 
-    def evaluate(self, folder: Path, gold: list[Document]) -> tuple[Metrics, list[Document]]:
-        return Pipeline.load(folder, **self.running).evaluate(gold)
+    def evaluator(self, folder: Path) -> Evaluator:
+        return Pipeline.load(folder, **self.running).evaluate
 
     def _start(self, documents: list[Document]) -> tuple[Extractor, list[Example]]:
         everything = [example for examples in self.examples(documents) for example in examples]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -11,7 +12,7 @@ from relweave.parser.documents import evaluate_parser, parse_documents, score_do
 from relweave.parser.model import LONGEST_PIECE, Parser
 from relweave.scoring.counts import Metrics
 from relweave.syntax import Syntax
-from relweave.training.task import Task
+from relweave.training.task import Evaluator, Task
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +38,8 @@ class Parsing(Task[Parser]):
     def headline(self, metrics: Metrics) -> float:
         return fmean([each.get("f1", each.get("accuracy")) for each in metrics.values()] or [0])
 
-    def evaluate(self, folder: Path, gold: list[Document]) -> tuple[Metrics, list[Document]]:
-        return evaluate_parser(Parser.load(folder, **self.running), gold)
+    def evaluator(self, folder: Path) -> Evaluator:
+        return partial(evaluate_parser, Parser.load(folder, **self.running))
 
     def _start(self, documents: list[Document]) -> tuple[Parser, list[Example]]:
         examples = list(filter(_is_usable, self._examples(documents)))

@@ -8,10 +8,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from relweave import store
 from relweave.corpora.jsonl import write_documents
+from relweave.corpora.named import Corpus
 from relweave.corpora.reading import read
 from relweave.document import Document
 from relweave.errors import ConfigError
@@ -19,16 +18,22 @@ from relweave.files import read_text, replacing, writing
 from relweave.ontology import Ontology
 from relweave.ontology.reading import to_values
 from relweave.scoring.counts import Metrics
-from relweave.training import checkpoints
+from relweave.training import checkpoints, tracking
 from relweave.training import corpus as corpora
 from relweave.training.adaptation import Adaptation
-from relweave.training.config import Config, check, inherited
+from relweave.training.config import Config, check
 from relweave.training.extraction import Extraction
 from relweave.training.folds import cross_validate, make_folds
 from relweave.training.parsing import Parsing
+from relweave.training.ranks import Ranks
+from relweave.training.record import require_same, write_record
 from relweave.training.task import Task
 
 log = logging.getLogger(__name__)
+
+_METRICS = "metrics.json"
+"""Written last, so that it marks a finished run."""
+_PREFIXES = {"dev": "dev_", "test": ""}
 
 
 @dataclass(frozen=True)
@@ -37,58 +42,62 @@ class Run:
     metrics: Metrics
     predictions: list[Document]
 
+    @classmethod
+    def read(cls, folder: Path) -> "Run":
+        metrics = json.loads(read_text(folder / _METRICS))
+        return cls(folder, metrics, read(folder / "predictions.jsonl"))
 
-def train(config: Config) -> Run:
-    """Train, save, and score the saved model. Until then, only checkpoints are written."""
+
+def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
+    """Train, save, and score the saved model. Until then, only logs and checkpoints are written.
+
+    `origin` is what to record of how the settings were given.
+    """
     check(config)
-    folder = Path(str(config["out"])).expanduser()
-    unscored = (folder / "model").is_dir() and not (folder / "metrics.json").exists()
+    tracking.check_logger(config)
+    folder, ranks = Path(str(config["out"])).expanduser(), Ranks.current()
+    ranks.take_device(config["trainer"]["accelerator"])
+    unscored = (folder / "model").is_dir() and not (folder / _METRICS).exists()
     unfinished = config["resume"] and (unscored or (folder / checkpoints.FOLDER).is_dir())
-    if config["resume"] and not unfinished and (folder / "metrics.json").is_file():
+    finished = config["resume"] and not unfinished and (folder / _METRICS).is_file()
+    may_replace = config["overwrite"] or unfinished
+    if not finished and not ranks.rank:
+        claim(folder, overwrite=may_replace)
+    config, corpus, ontology = corpora.load(config, summarized=not finished)
+    if finished:
+        require_same(folder, config, corpus)
         log.info("The run in %s has already finished.", folder)
-        return Run(
-            folder,
-            json.loads(read_text(folder / "metrics.json")),
-            read(folder / "predictions.jsonl"),
-        )
-    claim(folder, overwrite=config["overwrite"] or unfinished)
-    config, corpus, ontology = corpora.load(config)
-    splits = make_folds(len(corpus.train), config["folds"]) if config["folds"] else None
-    task = _task(config, ontology)
-    task.prepare(corpus.train, corpus.train if splits else corpus.dev, corpus.test)
+        run = Run.read(folder)
+        if "test" in run.metrics or not config["score_test"] or not corpus.test or ranks.rank:
+            return run
+        return _scored(_task(config, ontology), folder, {"test": corpus.test}, run.metrics)
+
+    task = prepared_task(config, corpus, ontology)
     contents = {
         "ontology": ontology and to_values(ontology),
         "init": config["init"] and store.read_spec(store.find(str(config["init"]))),
     }
     task.checkpoints = checkpoints.Checkpoints(folder, config | contents, corpus.train + corpus.dev)
+    if ranks.rank:
+        _fit(task, corpus)
+        return Run(folder, {}, [])
 
-    metrics: Metrics = {}
-    predictions: list[Document] = []
-    if splits:
-        metrics, predictions = cross_validate(task, corpus.train, splits)
-    started = time.perf_counter()
-    model, history = task.train(corpus.train, corpus.dev)
-    training = asdict(history) | {"seconds": time.perf_counter() - started}
-
-    if not (config["overwrite"] or unfinished) and (folder / "model").exists():
-        # Another run got there first.
-        folder = Path(tempfile.mkdtemp(prefix=f"{folder.name}-", dir=folder.parent))
-    with replacing(folder / "model") as draft:
-        task.save(model, draft)
-    write_config(config, folder / "config.yaml")
-    for name in ("metrics.json", "predictions.jsonl"):  # They would be the old model's.
-        (folder / name).unlink(missing_ok=True)
-
-    if corpus.dev:
-        metrics["dev"], _ = task.evaluate(folder / "model", corpus.dev)
-    if corpus.test and config["score_test"]:
-        metrics["test"], predictions = task.evaluate(folder / "model", corpus.test)
-    with writing(folder / "predictions.jsonl") as stream:
-        write_documents(predictions, stream)
-    with writing(folder / "metrics.json") as stream:
-        stream.write(json.dumps(metrics | {"training": training}, indent=2) + "\n")
+    with tracking.Tracker(folder, config) as tracker:
+        task.report = tracker.report
+        model, metrics, held_out = _fit(task, corpus)
+        if not may_replace and (folder / "model").exists():  # Another run got there first.
+            folder = Path(tempfile.mkdtemp(prefix=f"{folder.name}-", dir=folder.parent))
+        with replacing(folder / "model") as draft:
+            task.save(model, draft)
+            (folder / _METRICS).unlink(missing_ok=True)  # It would be the old model's.
+        write_record(folder, config, corpus, {"symmetric": task.symmetric, **(origin or {})})
+        _write_split(folder, "dev", [], [])
+        _write_split(folder, "test", corpus.train if held_out else [], held_out)
+        splits = {"dev": corpus.dev, "test": corpus.test if config["score_test"] else []}
+        run = _scored(task, folder, splits, metrics)
+        tracker.report_scores(run.metrics)
     task.checkpoints.clear()
-    return Run(folder, metrics, predictions)
+    return Run(folder, run.metrics, held_out or run.predictions)
 
 
 def _task(config: Config, ontology: Ontology | None) -> Task[Any]:
@@ -97,19 +106,60 @@ def _task(config: Config, ontology: Ontology | None) -> Task[Any]:
     return (Extraction if config["init"] is None else Adaptation)(config, ontology)
 
 
-def write_config(config: Config, path: Path) -> None:
-    if config["init"] is not None:
-        settled = inherited(config)
-        rate = {"encoder": {"learning_rate": config["encoder"]["learning_rate"]}}
-        config = {key: value for key, value in config.items() if key not in settled} | rate
-    with writing(path) as stream:
-        yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
+def prepared_task(config: Config, corpus: Corpus, ontology: Ontology | None) -> Task[Any]:
+    if config["folds"]:
+        make_folds(len(corpus.train), config["folds"])  # Too many are refused before any work.
+    task = _task(config, ontology)
+    task.prepare(corpus.train, corpus.train if config["folds"] else corpus.dev, corpus.test)
+    return task
+
+
+def _fit(task: Task[Any], corpus: Corpus) -> tuple[Any, Metrics, list[Document]]:
+    """The model, what is known of it so far, and the held-out predictions of any folds."""
+    metrics: Metrics = {}
+    held_out: list[Document] = []
+    if folds := task.config["folds"]:
+        metrics, held_out = cross_validate(task, corpus.train, make_folds(len(corpus.train), folds))
+    started = time.perf_counter()
+    model, history = task.train(corpus.train, corpus.dev)
+    training = asdict(history) | {
+        "seconds": time.perf_counter() - started,
+        "parameters": model.size(),
+        "words_per_second": history.words_per_second(),
+    }
+    return model, metrics | {"training": training}, held_out
+
+
+def _scored(
+    task: Task[Any], folder: Path, splits: dict[str, list[Document]], metrics: Metrics
+) -> Run:
+    """Score the saved model, and finish the folder."""
+    predictions: list[Document] = []
+    evaluate = task.evaluator(folder / "model") if any(splits.values()) else None
+    for split, gold in splits.items():
+        if gold and evaluate:
+            started = time.perf_counter()
+            metrics[split], found = evaluate(gold)
+            words = sum(len(document.text.split()) for document in gold)
+            metrics["prediction"] = {"words_per_second": words / (time.perf_counter() - started)}
+            _write_split(folder, split, gold, found)
+            predictions = found if split == "test" else predictions
+    with writing(folder / _METRICS) as stream:
+        stream.write(json.dumps(metrics, indent=2) + "\n")
+    return Run(folder, metrics, predictions)
+
+
+def _write_split(folder: Path, split: str, gold: list[Document], found: list[Document]) -> None:
+    for name, documents in (("gold", gold), ("predictions", found)):
+        with writing(folder / f"{_PREFIXES[split]}{name}.jsonl") as stream:
+            write_documents(documents, stream)
 
 
 def claim(folder: Path, *, overwrite: bool) -> None:
     """Refuse now a folder that could not, or must not, be written after training."""
-    if folder.is_dir() and any(folder.iterdir()) and not overwrite:
-        resumable = ", add resume=true to go on with it" * (folder / checkpoints.FOLDER).is_dir()
+    held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if held - {tracking.FOLDER} and not overwrite:  # Logs are never replaced.
+        resumable = ", add resume=true to go on with it" * (checkpoints.FOLDER in held)
         raise ConfigError(
             f"{folder} already exists. Choose another out=FOLDER{resumable}, or add "
             "overwrite=true to replace the run in it."

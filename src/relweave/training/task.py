@@ -1,7 +1,7 @@
 """A task turns a run's settings and some documents into a trained model, and scores it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -16,10 +16,12 @@ from relweave.segmentation import Segmenter
 from relweave.store import Spec
 from relweave.training.checkpoints import Checkpoints
 from relweave.training.config import Config
-from relweave.training.loop import DevScore, History, fit
+from relweave.training.learner import DevScore, History, Report
+from relweave.training.loop import fit
 from relweave.training.schedule import Schedule
 
 Trained = TypeVar("Trained", bound=Model)
+Evaluator = Callable[[list[Document]], tuple[Metrics, list[Document]]]
 _TIE_ITEMS = 3
 """Dev scores that differ by fewer gold items are a tie. On a small dev split that is chance."""
 
@@ -30,6 +32,8 @@ class Task(ABC, Generic[Trained]):
     def __init__(self, config: Config) -> None:
         self.config = config
         self.checkpoints: Checkpoints | None = None
+        self.report: Report | None = None
+        self.symmetric: list[str] = []
         self.language = str(config["data"]["language"]).lower()
         self.segmenter = Segmenter(self.language)
         # How the saved model is run: as `relweave.load` would, unless fp32 was asked for.
@@ -63,6 +67,7 @@ class Task(ABC, Generic[Trained]):
             schedule,
             score_dev if dev else None,
             self.checkpoints.next() if self.checkpoints else None,
+            self.report,
         )
 
     def save(self, model: Trained, folder: Path) -> None:
@@ -87,8 +92,8 @@ class Task(ABC, Generic[Trained]):
         """The one number by which an epoch or a setting is chosen."""
 
     @abstractmethod
-    def evaluate(self, folder: Path, gold: list[Document]) -> tuple[Metrics, list[Document]]:
-        """The scores and the predictions of the model that was saved in `folder`."""
+    def evaluator(self, folder: Path) -> Evaluator:
+        """What gives the scores and the predictions of the model that was saved in `folder`."""
 
     @abstractmethod
     def _start(self, documents: list[Document]) -> tuple[Trained, list[Example]]:

@@ -33,6 +33,10 @@ class Encoder(nn.Module, ABC):
     @abstractmethod
     def prepare(self, sentences: Sentences) -> Batch: ...
 
+    def lengths(self, sentences: Sentences) -> list[int]:
+        """The tokens that each sentence takes up in a batch."""
+        return [len(sentence) for sentence in sentences]
+
     @classmethod
     def survey(cls, sentences: Sentences) -> Spec:
         """The constructor's arguments that come from the training text."""
@@ -43,13 +47,18 @@ class Encoder(nn.Module, ABC):
         """The constructor's arguments for an encoder that was exported to a model's `folder`."""
         return spec
 
+    @classmethod
+    def for_prediction(cls, spec: Spec) -> Spec:
+        """The constructor's arguments without the parts that only training needs."""
+        return spec
+
     def export(self, spec: Spec, folder: Path) -> tuple[Spec, Collection[str]]:
         """Write any files of its own; give the spec to save and the weights that are elsewhere."""
         return spec, ()
 
-    def borrowed(self) -> dict[str, Tensor]:
-        """The weights that the constructor loads, which a saved model therefore leaves out."""
-        return {}
+    def restore(self, weights: dict[str, Tensor]) -> None:
+        """Take the weights that a saved model holds of it."""
+        self.load_state_dict(weights)
 
     def freeze(self, dtype: torch.dtype) -> None:
         """Give up training for faster prediction."""

@@ -1,6 +1,6 @@
 """Words to windows of subwords, and the way back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -71,7 +71,10 @@ class Subwords:
         }
         return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
-    def _split(self, words: list[str]) -> list[tuple[list[int], int]]:
+    def lengths(self, sentences: Sentences) -> list[int]:
+        return [sum(len(pieces) for pieces, _ in self._split(words)) for words in sentences]
+
+    def _split(self, words: Sequence[str]) -> list[tuple[list[int], int]]:
         if len(self._known) > _REMEMBERED_WORDS:
             self._known = {}
         known = self._known

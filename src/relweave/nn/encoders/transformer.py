@@ -14,9 +14,11 @@ from relweave.nn.dropout import replace_dropout
 from relweave.nn.encoders.base import CASINGS, Encoder, Sentences
 from relweave.nn.encoders.pretrained import load_pretrained, quietly
 from relweave.nn.encoders.subwords import Subwords
+from relweave.nn.packed import pack_linears
 from relweave.store import Spec
 
 _FOLDER = "encoder"
+_DOWN, _UP = "lora_A.default.weight", "lora_B.default.weight"
 
 
 class TransformerEncoder(Encoder):
@@ -73,6 +75,9 @@ class TransformerEncoder(Encoder):
     def prepare(self, sentences: Sentences) -> Batch:
         return self.subwords(sentences)
 
+    def lengths(self, sentences: Sentences) -> list[int]:
+        return self.subwords.lengths(sentences)
+
     def forward(self, inputs: Batch) -> Tensor:
         if self.casings is None:
             given = {"input_ids": inputs["ids"]}
@@ -89,10 +94,14 @@ class TransformerEncoder(Encoder):
         name = spec["name"] if spec["revision"] else str(folder / _FOLDER)
         return {**spec, "name": name, "safetensors_only": True}
 
+    @classmethod
+    def for_prediction(cls, spec: Spec) -> Spec:
+        return {**spec, "adapter_rank": 0}
+
     def export(self, spec: Spec, folder: Path) -> tuple[Spec, Collection[str]]:
         """An adapter names its hub encoder and commit; any other encoder is written whole."""
         if self.adapted and self.revision:
-            return {**spec, "revision": self.revision}, self.borrowed()
+            return {**spec, "revision": self.revision}, self._borrowed()
         whole = deepcopy(self.transformer).merge_and_unload() if self.adapted else self.transformer
         with quietly():
             whole.save_pretrained(folder / _FOLDER)
@@ -100,14 +109,23 @@ class TransformerEncoder(Encoder):
         spec = {**spec, "name": Path(spec["name"]).name, "revision": None, "adapter_rank": 0}
         return spec, self.transformer.state_dict(prefix="transformer.")
 
-    def borrowed(self) -> dict[str, Tensor]:
-        weights = self.transformer.state_dict(prefix="transformer.")
-        return {name: tensor for name, tensor in weights.items() if "lora_" not in name}
+    def restore(self, weights: dict[str, Tensor]) -> None:
+        """Built without an adapter, it adds a saved one to its weights, and so needs no peft."""
+        weights, own = dict(weights), self._borrowed()
+        for name in [name for name in weights if name.endswith(_DOWN) and not self.adapted]:
+            layer = name.removesuffix(_DOWN)
+            down, up = weights.pop(name).float(), weights.pop(layer + _UP).float()
+            target = layer.replace("transformer.model.", "transformer.", 1) + "weight"
+            own[target] = own[target].addmm(up, down)
+        self.load_state_dict(own | weights)
 
     def freeze(self, dtype: torch.dtype) -> None:
-        if self.adapted:
-            self.transformer, self.adapted = self.transformer.merge_and_unload(), False
-        self.transformer.to(dtype)
+        pack_linears(self.transformer.to(dtype), dtype)
+
+    def _borrowed(self) -> dict[str, Tensor]:
+        """The weights that the constructor loads, which a saved model therefore leaves out."""
+        weights = self.transformer.state_dict(prefix="transformer.")
+        return {name: tensor for name, tensor in weights.items() if "lora_" not in name}
 
 
 def _freeze_below(model: nn.Module, count: int) -> None:

@@ -7,14 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from relweave.study.comparison.runs import Run
+from relweave.training.keys import is_incidental
 
 log = logging.getLogger(__name__)
 
-# These say where a run goes and how it is watched, and not what it learns.
-_INCIDENTAL = frozenset(
-    {"seed", "out", "overwrite", "resume", "score_test", "trainer.workers"}
-    | {"tracking", "logger", "sweep", "study", "hydra"}
-)
 _TRAINING_DATA = "training_data"
 
 
@@ -63,7 +59,7 @@ def spelled(value: Any) -> str:
 def _settings(config: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     flat: dict[str, str] = {}
     for key, value in ((f"{prefix}{key}", value) for key, value in config.items()):
-        if key not in _INCIDENTAL:
+        if key != "seed" and not is_incidental(key):
             flat |= _settings(value, f"{key}.") if type(value) is dict else {key: spelled(value)}
     return flat
 
@@ -147,4 +143,4 @@ def _choices(config: Mapping[str, Any], recorded: Mapping[str, Any] | None) -> d
             choices["features"] = "/".join(sections["features"].values())
     if isinstance(graphs := config.get("graphs"), list):  # A run may have fewer than were chosen.
         choices["graphs"] = "all" if len(graphs) == 3 else "_".join(graphs) or "none"
-    return {key: file for key, file in choices.items() if key not in _INCIDENTAL}
+    return {key: file for key, file in choices.items() if not is_incidental(key)}

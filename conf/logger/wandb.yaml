@@ -1,0 +1,3 @@
+kind: wandb
+project: relweave
+offline: false

@@ -1,0 +1,2 @@
+accelerator: auto
+devices: auto  # every GPU, or two processes on a CPU

@@ -1,0 +1,72 @@
+"""What a run says of itself: its settings, the versions it ran on, and a hash of its data."""
+
+import hashlib
+import io
+import json
+import platform
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+import yaml
+
+from relweave.corpora.jsonl import write_documents
+from relweave.corpora.named import SPLITS, Corpus
+from relweave.document import Document
+from relweave.errors import ConfigError
+from relweave.files import read_text, writing
+from relweave.nn.device import choose_device
+from relweave.training.config import Config, inherited
+from relweave.training.keys import essential
+from relweave.training.ranks import Ranks
+
+CONFIG, RECORD = "config.yaml", "run.json"
+_PACKAGES = ("relweave", "torch", "torch-geometric", "transformers", "lightning", "spacy", "numpy")
+
+
+def digest(documents: Iterable[Document]) -> str:
+    content = io.StringIO()
+    write_documents(documents, content)
+    return hashlib.sha256(content.getvalue().encode()).hexdigest()
+
+
+def write_config(config: Config, path: Path) -> None:
+    if config["init"] is not None:
+        settled = inherited(config)
+        rate = {"encoder": {"learning_rate": config["encoder"]["learning_rate"]}}
+        config = {key: value for key, value in config.items() if key not in settled} | rate
+    with writing(path) as stream:
+        yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
+
+
+def write_record(folder: Path, config: Config, corpus: Corpus, more: dict[str, Any]) -> None:
+    write_config(config, folder / CONFIG)
+    device = choose_device(config["trainer"]["accelerator"])
+    record = {
+        "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
+        "seed": config["seed"],
+        "data": _digests(corpus),
+        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type,
+        "processes": Ranks.current().size,
+    }
+    with writing(folder / RECORD) as stream:
+        stream.write(json.dumps(record | more, indent=2) + "\n")
+
+
+def require_same(folder: Path, config: Config, corpus: Corpus) -> None:
+    """Raise unless the finished run in `folder` is the one that is asked for."""
+    before, now = essential(yaml.safe_load(read_text(folder / CONFIG))), essential(config)
+    changed = [key for key in now if before.get(key, now[key]) != now[key]]
+    if json.loads(read_text(folder / RECORD))["data"] != _digests(corpus):
+        changed.append("the documents")
+    if changed:
+        raise ConfigError(
+            f"{folder} holds a finished run that differs in {', '.join(changed)}. Choose another "
+            "out=FOLDER, or add overwrite=true to replace it."
+        )
+
+
+def _digests(corpus: Corpus) -> dict[str, str]:
+    return {split: digest(getattr(corpus, split)) for split in SPLITS}
