@@ -47,7 +47,7 @@ def test_it_keeps_quiet_on_a_denied_tie(model, text, triples):
 
 def test_it_is_small_and_is_what_its_recipe_says(model):
     assert sum(file.stat().st_size for file in store.SHIPPED.iterdir()) < 15_000_000
-    recipe, spec = compose("experiment=shipped"), model.extractor.spec
+    recipe, spec = compose("experiment=shipped"), store.read_spec(store.SHIPPED)
     assert recipe["classifier"].items() <= spec["classifier"].items()
     assert recipe["encoder"].items() - spec["encoder"].items() == {("learning_rate", 1.5e-3)}
     assert model.extractor.ontology == load_ontology()

@@ -52,6 +52,11 @@ class Extractor(Model):
             return "relations"
         return "entities" if self.classifier is None else "joint"
 
+    def freeze(self, dtype: torch.dtype) -> None:
+        super().freeze(dtype)
+        if isinstance(self.classifier, GNNClassifier):
+            self.classifier.precision = dtype
+
     def collate(self, examples: Sequence[Example]) -> Batch:
         batch = {}
         if isinstance(self.tagger, CRFTagger) or self._shares_words:

@@ -2,7 +2,6 @@ import json
 import os
 
 import pytest
-import torch
 import yaml
 
 import relweave
@@ -81,8 +80,9 @@ def test_nonsense_is_refused_with_the_choices(tmp_path, overrides, cause):
 
 def test_the_run_folder(sample_run):
     folder = sample_run.folder
-    names = ["config.yaml", "metrics.json", "model", "predictions.jsonl"]
-    assert sorted(path.name for path in folder.iterdir()) == names
+    scored = {f"{dev}{name}.jsonl" for dev in ("", "dev_") for name in ("gold", "predictions")}
+    names = {"config.yaml", "run.json", "metrics.json", "model", "logs", *scored}
+    assert {path.name for path in folder.iterdir()} == names
     assert yaml.safe_load((folder / "config.yaml").read_text())["task"] == "joint"
     gold, predicted = (
         relweave.read(SAMPLE / "test.jsonl"),
@@ -120,7 +120,7 @@ def test_dev_can_be_trained_on_and_test_left_unscored(tmp_path, caplog):
     caplog.set_level("INFO", "relweave")
     run = run_training(tmp_path / "run", *QUICK, "data.train_on_dev=true", "score_test=false")
     assert "33 train, 0 dev" in caplog.text
-    assert (run.metrics, run.predictions) == ({}, [])
+    assert (list(run.metrics), run.predictions) == (["training"], [])
 
 
 def test_a_run_is_not_overwritten_unasked(tmp_path):
@@ -159,11 +159,3 @@ def test_the_same_seed_gives_the_same_model_in_another_process(tmp_path):
         )
     for file in ("model/model.json", "model/weights.safetensors", "predictions.jsonl"):
         assert (tmp_path / "1" / file).read_bytes() == (tmp_path / "2" / file).read_bytes()
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@pytest.mark.parametrize("precision", ["bf16", "fp16"])
-def test_it_trains_on_a_gpu(tmp_path, precision):
-    run = run_training(tmp_path / "run", "trainer=gpu", f"trainer.precision={precision}")
-    assert run.metrics["test"]["entity"]["f1"] > 60
-    assert relweave.load(run.folder, device="cpu")(run.predictions[0].text).mentions

@@ -11,6 +11,7 @@ from numba import njit
 
 # Below this a sum of probabilities has lost its digits, and is redone in log space.
 _TINY = 1e-250
+_LANES = 16
 _FAST = {"reassoc", "contract"}  # Lets sums vectorise, and keeps infinities meaningful.
 
 
@@ -79,7 +80,7 @@ def forward_backward(
     return Posterior(normalisers, forward, marginals, counts.transpose(0, 2, 1))
 
 
-@njit(cache=True)
+@njit(cache=True, fastmath={"nnan", "nsz"})
 def viterbi(
     emissions: np.ndarray,
     lengths: np.ndarray,
@@ -90,22 +91,30 @@ def viterbi(
     """The best paths, `[batch, words]`, with 0 as padding."""
     batch, longest, tags = emissions.shape
     paths = np.zeros((batch, longest), np.int64)
-    best = np.empty((longest, tags))
+    # Rows of whole vectors, and four predecessors a pass, keep the innermost loop in SIMD.
+    width = -(-tags // _LANES) * _LANES
+    onward = np.full((width, width), -np.inf)
+    onward[:tags, :tags] = steps
+    best = np.full((longest, width), -np.inf)
     for row in range(batch):
         last = lengths[row] - 1
-        best[0] = start + emissions[row, 0]
+        best[0, :tags] = start + emissions[row, 0]
         for word in range(1, last + 1):
             here = best[word]
             here[:] = -np.inf
-            for before in range(tags):
-                score = best[word - 1, before]
-                for tag in range(tags):
-                    here[tag] = max(here[tag], score + steps[before, tag])
-            here += emissions[row, word]
+            for before in range(0, tags, 4):
+                one, two = best[word - 1, before], best[word - 1, before + 1]
+                three, four = best[word - 1, before + 2], best[word - 1, before + 3]
+                for tag in range(width):
+                    early = max(one + onward[before, tag], two + onward[before + 1, tag])
+                    late = max(three + onward[before + 2, tag], four + onward[before + 3, tag])
+                    here[tag] = max(here[tag], max(early, late))
+            for tag in range(tags):
+                here[tag] += emissions[row, word, tag]
         # Finding each predecessor again costs less than recording all of them above.
-        _, paths[row, last] = best_sum(best[last], end)
+        _, paths[row, last] = best_sum(best[last, :tags], end)
         for word in range(last, 0, -1):
-            _, paths[row, word - 1] = best_sum(best[word - 1], steps[:, paths[row, word]])
+            _, paths[row, word - 1] = best_sum(best[word - 1, :tags], steps[:, paths[row, word]])
     return paths
 
 

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch_geometric import nn as geometric
 
+from relweave.nn.relational import Neighbours, RelationalConv
+
 _HEADS = 4
 EDGE_TYPES = 2
 """Along an edge of the instance graph, and against it."""
@@ -17,7 +19,7 @@ LAYERS: dict[str, Callable[[int], nn.Module]] = {
         nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, width)), train_eps=True
     ),
     "sage": lambda width: geometric.SAGEConv(width, width),
-    "rgcn": lambda width: geometric.RGCNConv(width, width, EDGE_TYPES),
+    "rgcn": lambda width: RelationalConv(width, width, EDGE_TYPES),
     "transformer": lambda width: geometric.TransformerConv(width, width // _HEADS, heads=_HEADS),
 }
 
@@ -30,12 +32,14 @@ class GraphEncoder(nn.Module):
         self.layers = nn.ModuleList(LAYERS[layer](width) for _ in range(depth))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth + 1))
 
-    def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
-        """`x` is `[nodes, width]` and `edge_index` is `[2, edges]`."""
-        edge_type = torch.arange(EDGE_TYPES, device=x.device).repeat_interleave(edge_index.size(1))
-        edge_index = torch.cat([edge_index, edge_index.flip(0)], dim=1)
+    def forward(self, x: Tensor, edge_index: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
+        """`x` is `[nodes, width]` and `edge_index` is `[2, edges]`. Only `rgcn` uses `dtype`."""
+        edges: Tensor | Neighbours
+        edges = both = torch.cat([edge_index, edge_index.flip(0)], dim=1)
+        if any(isinstance(layer, RelationalConv) for layer in self.layers):
+            edge_type = torch.arange(both.size(1), device=x.device) >= edge_index.size(1)
+            edges = Neighbours.of(both, edge_type, nodes=len(x), types=EDGE_TYPES, dtype=dtype)
         x = self.norms[0](x)
         for layer, norm in zip(self.layers, self.norms[1:], strict=True):
-            typed = (edge_type,) if isinstance(layer, geometric.RGCNConv) else ()
-            x = norm(x + layer(x, edge_index, *typed).relu())
+            x = norm(x + layer(x, edges).relu())
         return x

@@ -42,6 +42,10 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def loss(self, batch: Batch) -> Tensor: ...
 
+    def freeze(self, dtype: torch.dtype) -> None:
+        """Give up training for faster prediction."""
+        self.encoder.freeze(dtype)
+
     def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
         encoder_spec, elsewhere = self.encoder.export(self.spec["encoder"], folder)
         weights = {
@@ -56,7 +60,7 @@ class Model(nn.Module, ABC):
         """The saved model, ready to predict."""
         place = choose_device(device)
         dtype, model = choose_dtype(precision, place), cls.restore(folder, trainable=False)
-        model.encoder.freeze(dtype)
+        model.freeze(dtype)
         return model.to(place).eval().requires_grad_(False)
 
     @classmethod

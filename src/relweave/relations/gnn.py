@@ -1,6 +1,7 @@
 """The GNN classifier: one graph encoder for each subspace, pooled and joined into one head."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,9 @@ class GNNClassifier(Classifier):
 
     With no subspace selected, the arguments are all that it reads.
     """
+
+    precision = torch.float32
+    """That of the graph layers where no autocast sets it."""
 
     def __init__(
         self,
@@ -109,8 +113,11 @@ class GNNClassifier(Classifier):
 
     def forward(self, words: Tensor, batch: Batch) -> Tensor:
         """Class scores, `[pairs, classes]`, from `[sentences, words, width]` vectors."""
+        device = words.device.type
+        mixed = torch.is_autocast_enabled(device)
+        dtype = torch.get_autocast_dtype(device) if mixed else self.precision
         # Each batch has its own number of nodes, and bf16 on a CPU builds a kernel for each shape.
-        with torch.autocast(words.device.type, enabled=False):
+        with torch.autocast(device, enabled=False):
             words = self.dropout(words.flatten(0, 1).float())
             if not self.reads_words:
                 words = torch.zeros_like(words)
@@ -124,18 +131,19 @@ class GNNClassifier(Classifier):
                 entities.index_select(0, batch["pairs"].flatten()),
             ]
             # Row 0 is for the nodes that are no word, or no argument's head.
-            projected = nn.functional.pad(self.word(words), (0, 0, 1, 0))
-            entities = nn.functional.pad(entities, (0, 0, 1, 0))
-            tags = self.values(batch["tags"]).sum(1)
+            tables = [
+                nn.functional.pad(self.word(words), (0, 0, 1, 0)),
+                nn.functional.pad(entities, (0, 0, 1, 0)),
+                self.values(batch["tags"]).sum(1),
+                self.argument_tags.weight,
+                *(self.positions.weight.chunk(2) if self.positions else ()),
+            ]
+            table = torch.cat(tables)
+            firsts = torch.tensor([0, *accumulate(map(len, tables[:-1]))]).to(words.device)
             for subspace, encoder in self.graphs.items():
                 graphs = batch[subspace]
-                x = projected.index_select(0, graphs["slot"])
-                x += entities.index_select(0, graphs["mention"])
-                x += tags.index_select(0, graphs["tag"])
-                x += self.argument_tags(graphs["argument"])
-                if self.positions:
-                    x += self.positions(graphs["places"]).sum(1)
-                x = encoder(x, graphs["edge_index"])
+                x = nn.functional.embedding_bag(graphs["rows"] + firsts, table, mode="sum")
+                x = encoder(x, graphs["edge_index"], dtype)
                 parts += [
                     x.index_select(0, graphs["heads"]),
                     global_max_pool(x, graphs["pair"], count),
@@ -148,14 +156,14 @@ class GNNClassifier(Classifier):
         if self.features[subspace] == "entity":
             graphs = arguments_only(graphs)
         tagged = graphs.argument * (graphs.word != NONE)
+        slots = np.where(graphs.word == NONE, 0, layout.slots(graphs.pair, graphs.word) + 1)
+        rows = [slots, graphs.mention + 1, graphs.tag, graphs.argument]
+        if self.positions:
+            rows.append(_places(graphs, instances.forest.mention_spans[instances.pairs]))
         return _tensors(
-            places=_places(graphs, instances.forest.mention_spans[instances.pairs]),
+            rows=np.column_stack(rows),  # [nodes, tables]: what adds up to each node's vector
             edge_index=graphs.edge_index,
             pair=graphs.pair,
-            slot=np.where(graphs.word == NONE, 0, layout.slots(graphs.pair, graphs.word) + 1),
-            mention=graphs.mention + 1,
-            tag=graphs.tag,
-            argument=graphs.argument,
             heads=np.column_stack([np.flatnonzero(tagged & bit) for bit in (1, 2)]).ravel(),
         )
 
@@ -166,7 +174,7 @@ def _places(graphs: Graphs, spans: np.ndarray) -> np.ndarray:
     distances = word - word.clip(starts, ends - 1)
     steps = np.searchsorted(_STEPS, abs(distances), side="right") * np.sign(distances)
     phrases = _PLACES - 1 - graphs.enclosed[:, None]
-    return np.where(word == NONE, phrases, steps + len(_STEPS)) + np.array([0, _PLACES])
+    return np.where(word == NONE, phrases, steps + len(_STEPS))
 
 
 def _tensors(**arrays: np.ndarray) -> Batch:

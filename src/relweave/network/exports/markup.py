@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from html import escape
 from typing import Any
-from xml.sax.saxutils import escape
 
 from relweave.network.names import printable
 
@@ -20,7 +20,7 @@ NODE_TYPES = {
 EDGE_TYPES = {"relation": str, "weight": int, "score": float, "network": str, "symmetric": bool}
 EDGE_TYPES |= {"weights": str, "evidence": str}
 # A parser would turn these into spaces in an attribute.
-_ENTITIES = {'"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
+_SPACES = str.maketrans({"\r": "&#13;", "\n": "&#10;", "\t": "&#9;"})
 
 
 def opening(name: str, attributes: Mapping[str, Any], end: str = ">") -> str:
@@ -36,4 +36,6 @@ def empty(name: str, attributes: Mapping[str, Any]) -> str:
 @lru_cache(maxsize=4096, typed=True)
 def content(value: object) -> str:
     """For an element or an attribute."""
-    return escape(printable(value), _ENTITIES) if isinstance(value, str) else str(value).lower()
+    if isinstance(value, str):
+        return escape(printable(value)).translate(_SPACES)
+    return str(value).lower()

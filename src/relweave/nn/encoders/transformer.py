@@ -111,13 +111,13 @@ class TransformerEncoder(Encoder):
 
     def restore(self, weights: dict[str, Tensor]) -> None:
         """Built without an adapter, it adds a saved one to its weights, and so needs no peft."""
-        weights, own = dict(weights), self._borrowed()
+        weights, own = {name: each.float() for name, each in weights.items()}, self._borrowed()
         for name in [name for name in weights if name.endswith(_DOWN) and not self.adapted]:
             layer = name.removesuffix(_DOWN)
-            down, up = weights.pop(name).float(), weights.pop(layer + _UP).float()
+            down, up = weights.pop(name), weights.pop(layer + _UP)
             target = layer.replace("transformer.model.", "transformer.", 1) + "weight"
             own[target] = own[target].addmm(up, down)
-        self.load_state_dict(own | weights)
+        self.load_state_dict(own | weights, assign=True)
 
     def freeze(self, dtype: torch.dtype) -> None:
         pack_linears(self.transformer.to(dtype), dtype)
