@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from relweave.corpora.reading import read
 from relweave.document import Document, Mention, Relation, Sentence
 from relweave.errors import RelweaveError
+from relweave.network.weaving import weave
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from relweave.network.weaving import weave
     from relweave.pipeline import Pipeline
 
 __all__ = ["Document", "Mention", "Relation", "RelweaveError", "Sentence", "load", "read", "weave"]
-
-
-def __getattr__(name: str) -> Any:
-    if name != "weave":
-        raise AttributeError(f"module 'relweave' has no attribute '{name}'")
-    from relweave.network.weaving import weave  # Here, so that other commands start sooner.
-
-    return weave
 
 
 def load(
