@@ -102,3 +102,22 @@ def test_frozen_layers_get_no_gradient_and_without_dropout_passes_agree():
     encoder(inputs).sum().backward()
     moved = {name for name, p in encoder.transformer.named_parameters() if p.grad is not None}
     assert {name.split(".")[2] for name in moved} == {"4", "5"}
+
+
+@pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta", "xlm-roberta"])
+@pytest.mark.parametrize("padding", [0, 3])
+def test_short_attention_gives_what_transformers_own_does(kind, padding):
+    from transformers import AutoConfig, AutoModel
+
+    from relweave.nn.encoders.attention import use_short_attention
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2, "vocab_size": 20}
+    model = AutoModel.from_config(AutoConfig.for_model(kind, initializer_range=0.5, **sizes)).eval()
+    ids, attended = torch.randint(2, 20, (2, 7)), torch.ones(2, 7, dtype=torch.long)
+    attended[0, 7 - padding :] = 0
+    wanted = model(ids, attention_mask=attended).last_hidden_state
+    use_short_attention(model)
+    assert model.config._attn_implementation == "relweave"
+    found = model(ids, attention_mask=attended).last_hidden_state
+    torch.testing.assert_close(found, wanted, atol=1e-4, rtol=0)

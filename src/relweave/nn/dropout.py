@@ -6,20 +6,23 @@ from torch import Tensor, nn
 _LEVELS = 2**16
 
 
-class Dropout(nn.Dropout):
+def dropped(input: Tensor, share: float) -> Tensor:
     """Takes four decisions from each random number.
 
     On a CPU, torch draws a number for each element, on one thread: a fifth of a training step.
     """
+    if not 0 < share < 1 or not input.is_cpu:
+        return nn.functional.dropout(input, share)
+    count = input.numel()
+    bits = torch.empty(-(-count // 4), dtype=torch.int64).random_(-(2**63), None)
+    levels = bits.view(torch.int16)[:count].view(input.shape)
+    kept = levels.ge_(round(share * _LEVELS) - _LEVELS // 2).to(input.dtype)
+    return input * kept.mul_(1 / (1 - share))
 
+
+class Dropout(nn.Dropout):
     def forward(self, input: Tensor) -> Tensor:
-        if not self.training or not 0 < self.p < 1 or input.device.type != "cpu":
-            return super().forward(input)
-        count = input.numel()
-        bits = torch.empty(-(-count // 4), dtype=torch.int64).random_(-(2**63), None)
-        levels = bits.view(torch.int16)[:count].view(input.shape)
-        kept = levels.ge_(round(self.p * _LEVELS) - _LEVELS // 2).to(input.dtype)
-        return input * kept.mul_(1 / (1 - self.p))
+        return dropped(input, self.p) if self.training else input
 
 
 def replace_dropout(model: nn.Module) -> None:

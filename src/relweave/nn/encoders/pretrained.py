@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import torch
 
 from relweave.errors import ModelError, first_line
+from relweave.nn.encoders.attention import use_short_attention
 
 
 class Pretrained(NamedTuple):
@@ -65,6 +66,8 @@ def _load(name: str, revision: str | None, safetensors_only: bool, *, cached: bo
         raise ModelError(f"The encoder '{name}' lacks its tokenizer's files.")
     if hasattr(model, "pooler"):
         model.pooler = None
+    if not torch.cuda.is_available():
+        use_short_attention(model)
     return Pretrained(model, tokenizer, None if is_folder else revision)
 
 
