@@ -1,5 +1,6 @@
 """A saved model is data: `model.json` describes it and `weights.safetensors` fills it."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -45,6 +46,15 @@ def read_spec(folder: Path) -> Spec:
 def read_weights(folder: Path) -> dict[str, Tensor]:
     with opening(folder):
         return load_file(folder / WEIGHTS)
+
+
+def digest(folder: Path) -> str:
+    """A SHA-256 of a saved model's descriptions and weights."""
+    content = hashlib.sha256()
+    for file in sorted(folder.rglob("*")):
+        if file.suffix in (".json", ".safetensors"):
+            content.update(file.read_bytes())
+    return content.hexdigest()
 
 
 @contextmanager

@@ -41,6 +41,16 @@ def test_a_grid_goes_on_past_a_failed_job_and_skips_finished_ones(tmp_path):
     assert (tmp_path / "grid" / name / "metrics.json").stat().st_mtime_ns == written
 
 
+def test_a_signal_stops_the_whole_grid_and_the_exit_status_says_so(tmp_path):
+    settings = ("-m", *TINY, "trainer.max_epochs=50", "seed=1,2", "out=grid")
+    command = [sys.executable, "-m", "relweave", "train", *settings]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("Epoch 1"))
+        process.terminate()
+        assert "Epoch 1 of" not in process.stderr.read()
+    assert process.returncode == 128 + signal.SIGTERM
+
+
 def test_jobs_with_other_settings_have_other_names_that_are_safe():
     settings = [
         ["a=x/y"],
@@ -62,7 +72,8 @@ def test_two_learning_rates_on_two_processes_are_two_runs_with_exact_scores(tmp_
     data = ("data=files", f"data.train={SAMPLE / 'train.jsonl'}", f"data.test={test}")
     rates = "trainer.learning_rate=3e-3,1e-2"
     settings = (*TINY, *data, rates, "trainer=ddp", "trainer.accelerator=cpu", f"out={tmp_path}/g")
-    result = run_command("train", "-m", *settings, check=True)
+    launcher = ("hydra/launcher=joblib", "hydra.launcher.n_jobs=2")
+    result = run_command("train", "-m", *settings, *launcher, check=True)
     assert result.stderr.count("Epoch 2 of 2") == len(runs_in(tmp_path / "g")) == 2
     for name in runs_in(tmp_path / "g"):
         folder = tmp_path / "g" / name

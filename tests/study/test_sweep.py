@@ -3,7 +3,7 @@ import csv
 import pytest
 from optuna.distributions import CategoricalDistribution, FloatDistribution
 
-from relweave.errors import ConfigError
+from relweave.errors import ConfigError, ModelError
 from relweave.study.sweep import Sweep
 from tests.support import compose
 
@@ -18,7 +18,7 @@ def search(folder, space, *overrides):
     sweep = Sweep(folder, settings([]), space, settings)
     sweep.begin()
     sweep.work()
-    outcome = sweep.conclude()
+    outcome = sweep.conclude(lambda best: None)
     with (folder / "trials.csv").open(encoding="utf-8") as stream:
         return outcome, list(csv.DictReader(stream))
 
@@ -46,6 +46,28 @@ def test_weak_trials_are_pruned_and_failed_ones_do_not_end_the_sweep(tmp_path):
     assert search(tmp_path, space, "sweep.trials=13")[1][:12] == trials
     with pytest.raises(ConfigError, match="differs in seed"):
         search(tmp_path, space, "seed=2")
+
+
+def test_a_space_in_which_nothing_makes_sense_is_refused(tmp_path):
+    with pytest.raises(ConfigError, match=r"does not fit.*whole number"):
+        search(tmp_path, {"gnn.layers": FloatDistribution(1, 3)})
+
+
+def test_a_trial_that_kills_its_process_is_tried_twice_and_no_more(tmp_path, monkeypatch):
+    def score(config, folder, watch):
+        if config["seed"] == 2:
+            raise KeyboardInterrupt
+        return config["seed"]
+
+    monkeypatch.setattr("relweave.study.sweep.score_on_dev", score)
+    arguments = (tmp_path, {"seed": CategoricalDistribution(["2"])}, "sweep.trials=2")
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            search(*arguments)
+    with pytest.raises(ModelError, match="The trials failed"):
+        search(*arguments)
+    states = [line.split(",")[1] for line in (tmp_path / "trials.csv").read_text().splitlines()]
+    assert states[1:] == ["complete", "interrupted", "failed"]
 
 
 def test_a_folder_that_holds_something_else_is_refused(tmp_path):

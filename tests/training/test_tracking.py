@@ -38,7 +38,7 @@ def test_a_finished_run_stands_only_for_its_own_settings_and_documents(tmp_path)
     with pytest.raises(ConfigError, match=r"differs in trainer\.warmup"):
         run_training(*settings, "trainer.warmup=0.3")
     train.write_text("".join(train.read_text().splitlines(keepends=True)[1:]))
-    with pytest.raises(ConfigError, match="differs in the documents"):
+    with pytest.raises(ConfigError, match="differs in the content of train"):
         run_training(*settings)
 
 
@@ -73,3 +73,12 @@ def test_each_run_is_a_run_of_its_own_in_weights_and_biases(tmp_path, monkeypatc
         run_training(tmp_path / name, *TINY, "logger=wandb", "logger.offline=true")
         (history,) = (tmp_path / name).glob("logs/wandb/offline-run-*/*.wandb")
         assert b"test/entity/f1" in history.read_bytes()
+
+
+def test_a_finished_run_does_not_stand_for_a_start_that_was_trained_again(tmp_path):
+    run_training(tmp_path / "base", *TINY)
+    settings = (tmp_path / "run", f"init={tmp_path}/base", "trainer.max_epochs=1", "resume=true")
+    run_training(*settings, "task=entities")
+    run_training(tmp_path / "base", *TINY, "seed=2", "overwrite=true")
+    with pytest.raises(ConfigError, match="differs in the content of init"):
+        run_training(*settings, "task=entities")

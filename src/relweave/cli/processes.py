@@ -31,6 +31,7 @@ def train_on_devices(config: Config, origin: dict[str, Any]) -> Run:
     with socket.create_server((_LOOPBACK, 0)) as free:
         meeting = {"MASTER_ADDR": _LOOPBACK, "MASTER_PORT": str(free.getsockname()[1])}
     outcomes = multiprocessing.get_context("spawn").SimpleQueue()
+    multiprocessing.set_start_method("spawn", force=True)  # A launcher may have set its own.
     threads = max(1, torch.get_num_threads() // count)
     logging.getLogger("torch.multiprocessing.spawn").setLevel(logging.ERROR)
     try:

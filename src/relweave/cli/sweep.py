@@ -11,11 +11,12 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.singleton import Singleton
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 from omegaconf import open_dict
 
 from relweave.cli.console import reporting
 from relweave.cli.settings import chosen_groups, key_of, plain, resolved, with_groups
-from relweave.errors import ConfigError, first_line, require_extra
+from relweave.errors import ConfigError, ModelError, first_line, require_extra
 from relweave.files import writing
 from relweave.training.config import Config, inherited
 from relweave.training.keys import essential
@@ -23,6 +24,7 @@ from relweave.training.keys import essential
 log = logging.getLogger(__name__)
 
 BEST = Path("experiment", "best.yaml")
+_RESTARTS = 10
 
 
 def sweep(config: Config, run: Any) -> Path:
@@ -37,15 +39,29 @@ def sweep(config: Config, run: Any) -> Path:
     if workers == 1:
         search.work()
     else:
-        shared = (search, Singleton.get_state())
-        joblib.Parallel(workers)(joblib.delayed(_work)(*shared) for _ in range(workers))
-    first, best = search.conclude()
-    _write_experiment([*given, *best.overrides], folder / BEST, best.score)
+        _work_in_parallel(search, workers)
+    first, best = search.conclude(
+        lambda best: _write_experiment([*given, *best.overrides], folder / BEST, best.score)
+    )
+    if best is None:  # Other jobs have all the trials.
+        return folder
     print(f"Best on dev: {best.score:.2f}, with {' '.join(best.overrides) or 'nothing changed'}")
     if first is not None:
         print(f"With nothing changed: {first:.2f}")
     print(f"To train it: relweave train --config-dir {folder} experiment={BEST.stem}")
     return folder
+
+
+def _work_in_parallel(search: Any, workers: int) -> None:
+    """A worker that dies, as for want of memory, takes the others along. Then all start again."""
+    jobs = [joblib.delayed(_work)(search, Singleton.get_state())] * workers
+    for _ in range(_RESTARTS):
+        try:
+            joblib.Parallel(workers, backend="loky")(jobs)
+            return
+        except TerminatedWorkerError:
+            log.warning("A worker was killed. Its trial is run once more.")
+    raise ModelError("Workers keep being killed. If memory is short, lower sweep.workers.")
 
 
 def _work(search: Any, hydra_state: Any) -> None:
@@ -70,15 +86,16 @@ def _space(config: Config, given: list[str]) -> dict[str, Any]:
                 is_log = "log" in values.tags
                 space[key] = distributions.FloatDistribution(values.start, values.end, log=is_log)
             elif override.is_range_sweep() and isinstance(values.range(), range):
-                low, *_, high = sorted(values.range())
-                space[key] = distributions.IntDistribution(low, high, step=abs(values.step))
+                ends = min(values.range()), max(values.range())
+                space[key] = distributions.IntDistribution(*ends, step=abs(values.step))
             else:
                 choices = list(override.sweep_string_iterator())
                 space[key] = distributions.CategoricalDistribution(choices)
         except (HydraException, ValueError) as error:
             raise ConfigError(f"sweep.space cannot have '{line}': {first_line(error)}") from None
     settled = {key for key in space if key.partition(".")[0] in inherited(config)}
-    if fixed := space.keys() & {*map(key_of, given), *settled - {"encoder.learning_rate"}}:
+    stated = {key_of(each).removesuffix(".kind") for each in given}
+    if fixed := space.keys() & {*stated, *settled - {"encoder.learning_rate"}}:
         log.info("Not searched, since it is given: %s", ", ".join(sorted(fixed)))
     if not space.keys() - fixed:
         raise ConfigError("Every key of the sweep's space is given, so there is nothing to search.")

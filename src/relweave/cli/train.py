@@ -18,7 +18,7 @@ from omegaconf import DictConfig
 from relweave.cli.console import reporting, starting
 from relweave.cli.settings import CONF, chosen_groups, key_of, plain
 from relweave.cli.tables import print_scores
-from relweave.errors import ConfigError
+from relweave.errors import ConfigError, RelweaveError
 from relweave.training.keys import is_incidental
 
 _LONGEST_NAME = 120
@@ -42,7 +42,8 @@ def job(composed: DictConfig) -> None:
             folder = _work(plain(composed, run), run)
             print(f"The run is in {folder}", file=sys.stderr)
     except SystemExit as ending:
-        if run.mode != RunMode.MULTIRUN:
+        is_mistake = isinstance(ending.__context__, RelweaveError | OSError)  # And not a signal.
+        if run.mode != RunMode.MULTIRUN or not is_mistake:
             raise
         # As an exception it lets the other jobs go on, and Hydra shows it when they have ended.
         raise CompactHydraException(f"Error: {ending.__context__}") from None

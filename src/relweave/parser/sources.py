@@ -85,12 +85,8 @@ class BuiltIn(Source):
         check_language(document, self.language)
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for file in sorted(self.folder.rglob("*")):
-            if file.suffix in (".json", ".safetensors"):
-                digest.update(file.read_bytes())
         device = choose_device(self.device)
-        return f"{digest.hexdigest()} {device.type} {choose_dtype(self.precision, device)}"
+        return f"{store.digest(self.folder)} {device.type} {choose_dtype(self.precision, device)}"
 
     def save(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder, copy_function=shutil.copyfile)

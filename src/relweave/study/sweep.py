@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import optuna
 from filelock import FileLock, Timeout
-from optuna.distributions import BaseDistribution, CategoricalDistribution
+from optuna.distributions import BaseDistribution
 from optuna.storages import JournalStorage
 from optuna.storages.journal import JournalFileBackend
 from optuna.trial import FrozenTrial, TrialState
@@ -19,13 +19,14 @@ from relweave.files import writing
 from relweave.study.trial import load_without_test, score_on_dev
 from relweave.training.config import Config, check
 from relweave.training.keys import essential
-from relweave.training.record import digest
+from relweave.training.record import inputs
 from relweave.training.run import claim
 from relweave.training.tracking import check_logger
 
 log = logging.getLogger(__name__)
 
 JOURNAL, TABLE, TRIALS = "study.log", "trials.csv", "trials"
+_SAMPLE = 10
 _STEPS = 10
 """Trials are compared at each tenth of their schedule, since they may differ in epochs."""
 _PRUNER = optuna.pruners.MedianPruner(n_startup_trials=3, n_warmup_steps=4)
@@ -39,7 +40,7 @@ class Best(NamedTuple):
 class Sweep:
     """`compose` gives the settings with some more overrides. The first trial has none.
 
-    A running trial holds a file lock, so one whose lock is free was killed, and is run again.
+    A running trial holds a file lock, so one whose lock is free was killed, and is run once more.
     """
 
     def __init__(
@@ -56,15 +57,16 @@ class Sweep:
         check(self._config)
         check_logger(self._config)
         if self._config["overwrite"]:
-            raise ConfigError(f"A sweep is never overwritten. Delete {self._folder} to start anew.")
-        # A key that these settings lack would fail every trial.
-        self._compose([f"{key}={_example(values)}" for key, values in self._space.items()])
-        claim(self._folder, overwrite=(self._folder / TRIALS).is_dir() or _is_bare(self._folder))
-        _, corpus, _ = load_without_test(self._config, summarized=True)
+            raise ConfigError("A sweep overwrites nothing. For a new one, give a new out=FOLDER.")
+        if not ((self._folder / TRIALS).is_dir() or _is_bare(self._folder)):
+            raise ConfigError(f"{self._folder} already exists. Give the sweep its own out=FOLDER.")
+        claim(self._folder, overwrite=True)
+        self._check_space()
+        _, corpus, ontology = load_without_test(self._config, summarized=True)
         if self._config["data"]["train_on_dev"] and not self._config["folds"]:
             log.info("The trials keep dev out of training; the best recipe trains on it again.")
         subject = essential(self._config) | {
-            "the documents": [digest(corpus.train), digest(corpus.dev)],
+            "the documents, ontology or init": inputs(self._config, corpus, ontology),
             "sweep.space": {key: repr(values) for key, values in self._space.items()},
         }
         (self._folder / TRIALS).mkdir(parents=True, exist_ok=True)
@@ -90,10 +92,38 @@ class Sweep:
             with running:
                 self._run(study, trial, overrides)
 
-    def conclude(self) -> tuple[float | None, Best]:
-        """Write the table of trials; give the score with nothing changed, and the best so far."""
-        with self._lock("study"), writing(self._folder / TABLE) as stream:
+    def conclude(self, keep: Callable[[Best], None]) -> tuple[float | None, Best | None]:
+        """Give the score with nothing changed and the best so far, which `keep` is to write."""
+        with self._lock("study"):
             trials = self._study().trials
+            self._write_table(trials)
+            states = [_state(trial) for trial in trials]
+            log.info("Trials: %s", ", ".join(f"{states.count(s)} {s}" for s in sorted({*states})))
+            searched = {_state(trial) for trial in trials if trial.params} - {"interrupted"}
+            if searched == {"failed"} or {*states} <= {"failed", "interrupted"}:
+                raise ModelError(f"The trials failed. {self._folder / TABLE} has the reasons.")
+            done = [
+                Best(trial.values[0], trial.user_attrs["overrides"])
+                for trial in trials
+                if trial.state == TrialState.COMPLETE
+            ]
+            if best := max(done, key=lambda each: each.score, default=None):
+                keep(best)
+        return next((each.score for each in done if not each.overrides), None), best
+
+    def _check_space(self) -> None:
+        """Some settings may make no sense, but not all of a sample."""
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        study = optuna.create_study(sampler=optuna.samplers.RandomSampler(0))
+        for _ in range(_SAMPLE):
+            try:
+                return check(self._compose(_overrides(study.ask(self._space))))
+            except ConfigError as error:
+                reason = error
+        raise ConfigError(f"The sweep's space does not fit these settings: {reason}")
+
+    def _write_table(self, trials: list[FrozenTrial]) -> None:
+        with writing(self._folder / TABLE) as stream:
             csv.writer(stream).writerows(
                 [["trial", "state", "dev", *self._space, "note"]]
                 + [
@@ -101,17 +131,6 @@ class Sweep:
                     for t in trials
                 ]
             )
-        states = [_state(trial) for trial in trials]
-        log.info("Trials: %s", ", ".join(f"{states.count(s)} {s}" for s in sorted({*states})))
-        done = [
-            Best(trial.values[0], trial.user_attrs["overrides"])
-            for trial in trials
-            if trial.state == TrialState.COMPLETE
-        ]
-        if not done:
-            raise ModelError(f"No trial has a score yet. {self._folder / TABLE} has the reasons.")
-        first = next((each.score for each in done if not each.overrides), None)
-        return first, max(done, key=lambda each: each.score)
 
     def _study(self) -> optuna.Study:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -131,15 +150,16 @@ class Sweep:
     def _ask(self, study: optuna.Study) -> tuple[optuna.Trial, list[str]] | None:
         for old in study.get_trials(states=[TrialState.RUNNING]):
             with suppress(Timeout), self._lock(old.number).acquire(timeout=0):
-                if old.params:
-                    study.enqueue_trial(old.params)
+                if not old.user_attrs.get("again"):  # Twice, it may be what kills the process.
+                    study.enqueue_trial(old.params, {"again": True, "plain": not old.params})
                 study.tell(old.number, state=TrialState.FAIL)
         started = [t for t in study.trials if _state(t) not in ("interrupted", "waiting")]
         if len(started) >= self._config["sweep"]["trials"]:
             return None
-        is_waiting = study.get_trials(states=[TrialState.WAITING])
-        trial = study.ask(self._space if is_waiting or any(not t.params for t in started) else {})
-        overrides = [f"{key}={value}" for key, value in trial.params.items()]
+        waiting = study.get_trials(states=[TrialState.WAITING])
+        is_plain = waiting[0].user_attrs["plain"] if waiting else not study.trials
+        trial = study.ask({} if is_plain else self._space)
+        overrides = _overrides(trial)
         trial.set_user_attr("overrides", overrides)
         return trial, overrides
 
@@ -179,11 +199,12 @@ def _state(trial: FrozenTrial) -> str:
 
 
 def _note(trial: FrozenTrial) -> str:
-    return trial.user_attrs.get("error", "")
+    killed_twice = trial.state == TrialState.FAIL and trial.user_attrs.get("again")
+    return trial.user_attrs.get("error", "Its process was killed twice." if killed_twice else "")
 
 
-def _example(values: BaseDistribution) -> object:
-    return values.choices[0] if isinstance(values, CategoricalDistribution) else vars(values)["low"]
+def _overrides(trial: optuna.Trial) -> list[str]:
+    return [f"{key}={value}" for key, value in trial.params.items()]
 
 
 def _is_bare(folder: Path) -> bool:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from optuna import TrialPruned
+
 from relweave.corpora.named import Corpus
 from relweave.errors import ConfigError
 from relweave.ontology import Ontology
@@ -28,7 +30,7 @@ def score_on_dev(config: Config, folder: Path, watch: Report) -> float:
     check(config)
     config, corpus, ontology = load_without_test(config, summarized=False)
     task = prepared_task(config, corpus, ontology)
-    with Tracker(folder, config) as tracker:
+    with Tracker(folder, config, planned=(TrialPruned,)) as tracker:
 
         def report(step: int, values: dict[str, float]) -> None:
             tracker.report(step, values)

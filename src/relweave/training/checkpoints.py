@@ -11,13 +11,11 @@ from typing import Any
 
 import torch
 
-from relweave.document import Document
 from relweave.errors import ConfigError, first_line
 from relweave.files import replacing
 from relweave.training.config import Config
 from relweave.training.keys import essential
 from relweave.training.ranks import Ranks
-from relweave.training.record import digest
 
 FOLDER = "checkpoints"
 _MOST_TIME = 0.03
@@ -27,11 +25,11 @@ _MOST_TIME = 0.03
 class Checkpoint:
     """The state of one model's training, as of the end of an epoch."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._due = path, 0.0
+    def __init__(self, path: Path, *, resume: bool) -> None:
+        self._path, self._resume, self._due = path, resume, 0.0
 
     def read(self) -> dict[str, Any] | None:
-        if not self._path.exists():
+        if not self._resume or not self._path.exists():
             return None
         try:
             return torch.load(self._path, map_location="cpu", weights_only=True)
@@ -50,11 +48,11 @@ class Checkpoint:
 
 
 class Checkpoints:
-    """One for each model that a run trains, named after the run's settings and documents."""
+    """One for each model that a run trains, named after the run's settings and inputs."""
 
-    def __init__(self, run: Path, config: Config, documents: list[Document]) -> None:
-        self._folder, self._count = run / FOLDER, 0
-        content = json.dumps([digest(documents), essential(config), Ranks.current().size])
+    def __init__(self, run: Path, config: Config, inputs: dict[str, str]) -> None:
+        self._folder, self._count, self._resume = run / FOLDER, 0, config["resume"]
+        content = json.dumps([inputs, essential(config), Ranks.current().size])
         self._name = hashlib.sha256(content.encode()).hexdigest()[:16]
         if not config["resume"]:
             if not Ranks.current().rank:
@@ -67,7 +65,7 @@ class Checkpoints:
 
     def next(self) -> Checkpoint:
         self._count += 1
-        return Checkpoint(self._folder / f"{self._name}-{self._count}.pt")
+        return Checkpoint(self._folder / f"{self._name}-{self._count}.pt", resume=self._resume)
 
     def clear(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

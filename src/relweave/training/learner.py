@@ -116,9 +116,8 @@ class Learner(lightning.LightningModule):
         self._losses, self._started = [], time.perf_counter()
 
     def training_step(self, batch: Batch, index: int) -> Tensor:
-        loss = self.model.loss(batch)
-        if self.trainer.world_size > 1:  # A process with no gradient would leave the rest waiting.
-            loss = loss + 0 * next(reversed(self._trained.values())).sum()
+        # A batch may teach nothing, but other processes and fp16's scaler wait for a gradient.
+        loss = self.model.loss(batch) + 0 * next(reversed(self._trained.values())).sum()
         self._unchecked.append(loss.detach())
         if len(self._unchecked) == _CHECK_EVERY:
             self._check_losses()

@@ -1,7 +1,9 @@
 """The training loop: any `Model`, on Lightning, on one device or several."""
 
+import gc
 import logging
 import math
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -12,6 +14,7 @@ import torch
 from lightning.pytorch.callbacks import TQDMProgressBar
 from lightning.pytorch.plugins.environments import LightningEnvironment, TorchElasticEnvironment
 from lightning.pytorch.strategies import DDPStrategy
+from lightning.pytorch.utilities.exceptions import SIGTERMException
 from torch.utils.data import DataLoader
 
 from relweave.example import Example
@@ -23,6 +26,8 @@ from relweave.training.learner import DevScore, History, Learner, Report
 from relweave.training.ranks import Ranks
 from relweave.training.schedule import Schedule
 
+log = logging.getLogger(__name__)
+
 
 def fit(
     model: Model,
@@ -33,6 +38,7 @@ def fit(
     report: Report | None = None,
 ) -> History:
     """Train `model` in place. Without `score_dev`, the last epoch's weights stay."""
+    gc.collect()  # Lightning's objects form cycles, which hold an earlier model's memory.
     ranks, device = Ranks.current(), choose_device(schedule.accelerator)
     sentences = [example.words for example in examples]
     sampler = ShuffledBuckets(
@@ -52,7 +58,8 @@ def fit(
         persistent_workers=workers > 0,
         multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
         pin_memory=device.type == "cuda",
-        generator=torch.Generator(),  # Its own, so that a resumed run draws the same numbers.
+        # Its own, so that a resumed run draws the same numbers.
+        generator=torch.Generator().manual_seed(schedule.seed + ranks.rank),
     )
     epoch_steps = math.ceil(len(sampler) / schedule.accumulate_grad_batches)
     learner = Learner(
@@ -69,7 +76,7 @@ def fit(
         logging.getLogger(name).setLevel(logging.WARNING)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="lightning")  # Advice on settings that we make.
-        lightning.Trainer(
+        trainer = lightning.Trainer(
             accelerator=device.type,
             **_placement(ranks, device),
             precision=schedule.lightning_precision(),
@@ -80,7 +87,12 @@ def fit(
             logger=False,
             enable_checkpointing=False,
             enable_model_summary=False,
-        ).fit(learner, loader)
+        )
+        try:
+            trainer.fit(learner, loader)
+        except SIGTERMException:  # Lightning's would exit with status 0.
+            log.error("Stopped by SIGTERM. With resume=true the run goes on.")
+            raise SystemExit(128 + signal.SIGTERM) from None
     model.load_state_dict(learner.best_weights, strict=False)
     model.to(device).eval()  # Lightning hands it back on the CPU.
     return learner.history

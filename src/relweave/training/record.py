@@ -12,12 +12,15 @@ from typing import Any
 import torch
 import yaml
 
+from relweave import store
 from relweave.corpora.jsonl import write_documents
 from relweave.corpora.named import SPLITS, Corpus
 from relweave.document import Document
 from relweave.errors import ConfigError
 from relweave.files import read_text, writing
 from relweave.nn.device import choose_device
+from relweave.ontology import Ontology
+from relweave.ontology.reading import to_values
 from relweave.training.config import Config, inherited
 from relweave.training.keys import essential
 from relweave.training.ranks import Ranks
@@ -32,6 +35,16 @@ def digest(documents: Iterable[Document]) -> str:
     return hashlib.sha256(content.getvalue().encode()).hexdigest()
 
 
+def inputs(config: Config, corpus: Corpus, ontology: Ontology | None) -> dict[str, str]:
+    """A SHA-256 of each split, and of whatever else the settings name only by its path."""
+    found = {split: digest(getattr(corpus, split)) for split in SPLITS}
+    if ontology:
+        found["ontology"] = hashlib.sha256(json.dumps(to_values(ontology)).encode()).hexdigest()
+    if config["init"] is not None:
+        found["init"] = store.digest(store.find(str(config["init"])))
+    return found
+
+
 def write_config(config: Config, path: Path) -> None:
     if config["init"] is not None:
         settled = inherited(config)
@@ -41,13 +54,13 @@ def write_config(config: Config, path: Path) -> None:
         yaml.safe_dump(config, stream, sort_keys=False, allow_unicode=True)
 
 
-def write_record(folder: Path, config: Config, corpus: Corpus, more: dict[str, Any]) -> None:
+def write_record(folder: Path, config: Config, data: dict[str, str], more: dict[str, Any]) -> None:
     write_config(config, folder / CONFIG)
     device = choose_device(config["trainer"]["accelerator"])
     record = {
         "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
         "seed": config["seed"],
-        "data": _digests(corpus),
+        "data": data,
         "device": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type,
         "processes": Ranks.current().size,
     }
@@ -55,18 +68,14 @@ def write_record(folder: Path, config: Config, corpus: Corpus, more: dict[str, A
         stream.write(json.dumps(record | more, indent=2) + "\n")
 
 
-def require_same(folder: Path, config: Config, corpus: Corpus) -> None:
+def require_same(folder: Path, config: Config, data: dict[str, str]) -> None:
     """Raise unless the finished run in `folder` is the one that is asked for."""
     before, now = essential(yaml.safe_load(read_text(folder / CONFIG))), essential(config)
     changed = [key for key in now if before.get(key, now[key]) != now[key]]
-    if json.loads(read_text(folder / RECORD))["data"] != _digests(corpus):
-        changed.append("the documents")
+    recorded = json.loads(read_text(folder / RECORD))["data"]
+    changed += [f"the content of {name}" for name in data if recorded.get(name) != data[name]]
     if changed:
         raise ConfigError(
             f"{folder} holds a finished run that differs in {', '.join(changed)}. Choose another "
             "out=FOLDER, or add overwrite=true to replace it."
         )
-
-
-def _digests(corpus: Corpus) -> dict[str, str]:
-    return {split: digest(getattr(corpus, split)) for split in SPLITS}

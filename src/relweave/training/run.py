@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from relweave import store
 from relweave.corpora.jsonl import write_documents
 from relweave.corpora.named import Corpus
 from relweave.corpora.reading import read
@@ -16,7 +15,6 @@ from relweave.document import Document
 from relweave.errors import ConfigError
 from relweave.files import read_text, replacing, writing
 from relweave.ontology import Ontology
-from relweave.ontology.reading import to_values
 from relweave.scoring.counts import Metrics
 from relweave.training import checkpoints, tracking
 from relweave.training import corpus as corpora
@@ -26,7 +24,7 @@ from relweave.training.extraction import Extraction
 from relweave.training.folds import cross_validate, make_folds
 from relweave.training.parsing import Parsing
 from relweave.training.ranks import Ranks
-from relweave.training.record import require_same, write_record
+from relweave.training.record import inputs, require_same, write_record
 from relweave.training.task import Task
 
 log = logging.getLogger(__name__)
@@ -64,8 +62,9 @@ def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
     if not finished and not ranks.rank:
         claim(folder, overwrite=may_replace)
     config, corpus, ontology = corpora.load(config, summarized=not finished)
+    data = inputs(config, corpus, ontology)
     if finished:
-        require_same(folder, config, corpus)
+        require_same(folder, config, data)
         log.info("The run in %s has already finished.", folder)
         run = Run.read(folder)
         if "test" in run.metrics or not config["score_test"] or not corpus.test or ranks.rank:
@@ -73,11 +72,7 @@ def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
         return _scored(_task(config, ontology), folder, {"test": corpus.test}, run.metrics)
 
     task = prepared_task(config, corpus, ontology)
-    contents = {
-        "ontology": ontology and to_values(ontology),
-        "init": config["init"] and store.read_spec(store.find(str(config["init"]))),
-    }
-    task.checkpoints = checkpoints.Checkpoints(folder, config | contents, corpus.train + corpus.dev)
+    task.checkpoints = checkpoints.Checkpoints(folder, config, data | {"test": ""})
     if ranks.rank:
         _fit(task, corpus)
         return Run(folder, {}, [])
@@ -90,7 +85,7 @@ def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
         with replacing(folder / "model") as draft:
             task.save(model, draft)
             (folder / _METRICS).unlink(missing_ok=True)  # It would be the old model's.
-        write_record(folder, config, corpus, {"symmetric": task.symmetric, **(origin or {})})
+        write_record(folder, config, data, {"symmetric": task.symmetric, **(origin or {})})
         _write_split(folder, "dev", [], [])
         _write_split(folder, "test", corpus.train if held_out else [], held_out)
         splits = {"dev": corpus.dev, "test": corpus.test if config["score_test"] else []}

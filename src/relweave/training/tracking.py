@@ -42,9 +42,15 @@ def check_logger(config: Config) -> None:
 
 
 class Tracker:
-    """Steps count on through the folds of a run, since some loggers ignore one that goes back."""
+    """Steps count on through the folds of a run, since some loggers ignore one that goes back.
 
-    def __init__(self, folder: Path, config: Config) -> None:
+    An exception of the `planned` kinds ends a run early, and is no failure.
+    """
+
+    def __init__(
+        self, folder: Path, config: Config, planned: tuple[type[Exception], ...] = ()
+    ) -> None:
+        self._planned = planned
         self._loggers: list[loggers.Logger] = [loggers.CSVLogger(folder, FOLDER)]
         if other := _OTHERS.get(config["logger"]["kind"]):
             self._loggers.append(other(folder, config["logger"]))
@@ -55,11 +61,12 @@ class Tracker:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, ending: type[BaseException] | None, *_: object) -> None:
+        failure = ending is not None and not issubclass(ending, self._planned)
         for logger in self._loggers:
             logger.finalize("failed" if failure else "success")
             if isinstance(logger, loggers.WandbLogger):  # Or the next job would join this run.
-                logger.experiment.finish(exit_code=int(bool(failure)))
+                logger.experiment.finish(exit_code=int(failure))
 
     def report(self, step: int, values: dict[str, float]) -> None:
         if self._offset + step < self._step:
