@@ -16,7 +16,7 @@ defaults:
   - override hydra/hydra_logging: none
 
 task: null  # joint, entities, relations or syntax; null follows the annotations
-ontology: null  # metamatrix, metamatrix_detailed or a YAML file; null takes the labels as they are
+ontology: null  # a built-in one, such as metamatrix, or a YAML file; null takes labels as they are
 init: null  # a model to start from; default is the shipped one
 pairs: shared  # or markers
 pruning: []  # any of h1, h2, h3, h4, path

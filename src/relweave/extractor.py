@@ -19,10 +19,10 @@ from relweave.nn.device import Batch, to_device
 from relweave.nn.model import Model
 from relweave.ontology.reading import from_values
 from relweave.relations.base import Classifier, FittedClassifier
-from relweave.relations.classes import NIL
+from relweave.relations.classes import NIL, Classes
 from relweave.relations.classifiers import CLASSIFIERS
 from relweave.relations.gnn import GNNClassifier
-from relweave.relations.instances import Instances
+from relweave.relations.instances import Instances, candidate_pairs
 from relweave.relations.layouts import Shared
 from relweave.store import Spec
 from relweave.syntax import Syntax
@@ -107,8 +107,7 @@ class Extractor(Model):
             if tagger:
                 for example, mentions in zip(batch, tagger.find(words, batch), strict=True):
                     example.mentions = mentions
-            rows = [row for row, example in enumerate(batch) if example.has_pair]
-            if self.classifier and rows:
+            if self.classifier and (rows := _relatable(batch, self.classifier.classes)):
                 paired = [batch[row] for row in rows]
                 parsed = [replace(e, syntax=s) for e, s in zip(paired, parse(paired), strict=True)]
                 if self._shares_words:
@@ -126,8 +125,6 @@ class Extractor(Model):
         self, classifier: Classifier, words: Tensor, examples: list[Example]
     ) -> list[list[Relation]]:
         instances = Instances.of(examples).possible(classifier.classes)
-        if not len(instances):
-            return [[] for _ in examples]
         parts = [self._classify(words, chunk) for chunk in instances.chunks(classifier.chunk_words)]
         return instances.relations(classifier.classes, np.concatenate(parts), classifier.threshold)
 
@@ -139,6 +136,17 @@ class Extractor(Model):
 
     def _logits(self, classifier: GNNClassifier, words: Tensor, batch: Batch) -> Tensor:
         return classifier(self.encoder(batch["marked"]) if "marked" in batch else words, batch)
+
+
+def _relatable(examples: list[Example], classes: Classes) -> list[int]:
+    """The examples with a pair that the ontology allows a relation. No other needs a parse."""
+
+    def has_one(example: Example) -> bool:
+        mentions = [placed.mention for placed in example.mentions]
+        allowed = classes.allowed(mentions, candidate_pairs(len(mentions)))
+        return allowed.sum() > len(allowed)  # Nil is always allowed.
+
+    return [row for row, example in enumerate(examples) if example.has_pair and has_one(example)]
 
 
 def _affordable(lengths: np.ndarray, related: np.ndarray, words: int) -> np.ndarray:

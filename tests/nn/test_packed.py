@@ -14,7 +14,8 @@ def test_packed_layers_and_their_copies_give_what_plain_ones_do(dtype, bias):
     packed = deepcopy(plain)
     pack_linears(packed, dtype)
     with torch.inference_mode():
-        for x in (torch.randn(3, 5, 24).to(dtype), torch.randn(24, 70).to(dtype).T):
+        for x in (torch.randn(3, 5, 24), torch.randn(0, 24), torch.randn(24, 70).T):
+            x = x.to(dtype)
             torch.testing.assert_close(packed(x), plain(x))
         torch.testing.assert_close(deepcopy(packed)(x), plain(x))
     assert packed(x.clone()).requires_grad

@@ -33,7 +33,7 @@ def measure(bench):
         "The classifier is timed untrained, on the trained tagger's mentions, so it has no F1. Its "
         "filters are the entity labels that have a relation in training, and its defaults of 20 "
         "tokens between the mentions and 10 of context. Without them it is timed on one sentence "
-        f"in {EVERY}. relweave classifies every pair."
+        f"in {EVERY}. relweave skips the pairs that its ontology forbids."
     )
     return Result(rows, note, {"relweave": ours, "fp32": plain, "flair": theirs, "words": words})
 

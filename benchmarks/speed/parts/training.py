@@ -71,7 +71,7 @@ def _relweave(bench, name, *overrides):
             for split, documents in (("train", train), ("test", test))
         ]
         overrides += ("data=files", f"data.train='{paths[0]}'", f"data.test='{paths[1]}'")
-    timing = bench.run(*RELWEAVE, "train", "experiment=conll04_minilm", f"out='{out}'", *overrides)
+    timing = bench.run(*RELWEAVE, "train", "experiment=conll04_fast", f"out='{out}'", *overrides)
     metrics = json.loads((out / "metrics.json").read_text())
     return {
         "epochs": [epoch["seconds"] for epoch in metrics["training"]["epochs"]],

@@ -12,8 +12,10 @@ from torch import Tensor, nn
 from relweave import store
 from relweave.errors import ModelError
 from relweave.example import Example
+from relweave.nn.allocator import keep_freed_memory
 from relweave.nn.device import Batch, choose_device, choose_dtype
 from relweave.nn.encoders import ENCODERS
+from relweave.nn.packed import pack_linears
 from relweave.store import Spec
 
 
@@ -24,6 +26,7 @@ class Model(nn.Module, ABC):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
+        keep_freed_memory()
         self.spec = spec
         self.encoder = store.build(ENCODERS, spec["encoder"])
 
@@ -45,6 +48,7 @@ class Model(nn.Module, ABC):
     def freeze(self, dtype: torch.dtype) -> None:
         """Give up training for faster prediction."""
         self.encoder.freeze(dtype)
+        pack_linears(self, dtype)
 
     def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
         encoder_spec, elsewhere = self.encoder.export(self.spec["encoder"], folder)

@@ -16,7 +16,8 @@ class PackedLinear(nn.Linear):
     _packed: Tensor | None = None
 
     def forward(self, input: Tensor) -> Tensor:
-        if not input.is_cpu or torch.is_grad_enabled() or input.dtype != self.weight.dtype:
+        fits = input.is_cpu and input.dtype == self.weight.dtype and input.numel()
+        if not fits or torch.is_grad_enabled():
             return super().forward(input)
         if self._packed is None:
             self._packed = torch.ops.mkldnn._reorder_linear_weight(self.weight)
@@ -27,7 +28,7 @@ class PackedLinear(nn.Linear):
 
 
 def pack_linears(model: nn.Module, dtype: torch.dtype) -> None:
-    """For a model whose weights, of this type, will not change again."""
+    """For a model whose weights will not change again; `dtype` is the narrowest of their types."""
     is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if not (is_x86 and torch.backends.mkldnn.is_available()):
         return

@@ -14,7 +14,6 @@ from relweave.nn.dropout import replace_dropout
 from relweave.nn.encoders.base import CASINGS, Encoder, Sentences
 from relweave.nn.encoders.pretrained import load_pretrained, quietly
 from relweave.nn.encoders.subwords import Subwords
-from relweave.nn.packed import pack_linears
 from relweave.store import Spec
 
 _FOLDER = "encoder"
@@ -120,7 +119,7 @@ class TransformerEncoder(Encoder):
         self.load_state_dict(own | weights, assign=True)
 
     def freeze(self, dtype: torch.dtype) -> None:
-        pack_linears(self.transformer.to(dtype), dtype)
+        self.transformer.to(dtype)
 
     def _borrowed(self) -> dict[str, Tensor]:
         """The weights that the constructor loads, which a saved model therefore leaves out."""
