@@ -12,6 +12,7 @@ from relweave.document import Document
 from relweave.errors import ConfigError, InputError, located
 from relweave.example import assemble
 from relweave.extractor import Extractor
+from relweave.nn.memory import keep_few_kernels
 from relweave.ontology.coding import choose_mapping, code
 from relweave.parser.sources import SOURCES, Source
 from relweave.relations.instances import MOST_MENTIONS, skipped_pairs
@@ -35,6 +36,7 @@ class Pipeline:
     def load(
         cls, model: str | Path | None, *, device: str = "auto", precision: str = "auto"
     ) -> "Pipeline":
+        keep_few_kernels()
         folder = store.find("default" if model is None else model)
         extractor = Extractor.load(folder, device=device, precision=precision)
         syntax = cls.source(folder, extractor.spec, device=device, precision=precision)

@@ -145,9 +145,11 @@ def parse(
         with starting():
             from relweave.cli.extraction import Progress
             from relweave.corpora.conllu import write_conllu
+            from relweave.nn.memory import keep_few_kernels
             from relweave.parser.documents import parse_documents
             from relweave.parser.sources import load_parser
 
+            keep_few_kernels()
             parser = load_parser(model, device=device, precision=precision)
         with Progress() as progress, writing(out) as output:
             write_conllu(progress.count(parse_documents(parser, files)), output)

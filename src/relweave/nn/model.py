@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from relweave import store
 from relweave.errors import ModelError
 from relweave.example import Example
-from relweave.nn.allocator import keep_freed_memory
 from relweave.nn.device import Batch, choose_device, choose_dtype
 from relweave.nn.encoders import ENCODERS
+from relweave.nn.memory import keep_freed_memory
 from relweave.nn.packed import pack_linears
 from relweave.store import Spec
 
