@@ -40,7 +40,9 @@ class Pipeline:
         folder = store.find("default" if model is None else model)
         extractor = Extractor.load(folder, device=device, precision=precision)
         syntax = cls.source(folder, extractor.spec, device=device, precision=precision)
-        return cls(extractor, syntax, Segmenter(syntax.language))
+        segmenter = Segmenter(syntax.language)
+        segmenter.prepare()
+        return cls(extractor, syntax, segmenter)
 
     @staticmethod
     def source(folder: Path, spec: store.Spec, *, device: str, precision: str) -> Source:

@@ -4,18 +4,18 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
-
-import spacy
-from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
-from spacy.language import Language
-from spacy.pipeline import Sentencizer
+from typing import TYPE_CHECKING
 
 from relweave.document import Document, Sentence, Span
 from relweave.errors import ConfigError, first_line
 from relweave.example import Example, Placed
 from relweave.limits import check_length
 from relweave.syntax import BRACKET_NAMES, Syntax, join
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
@@ -44,6 +44,7 @@ _UNBROKEN_RUN = re.compile(r"\S{200}(?=\S)")
 # spaCy keeps every word that it has seen, so a long stream gets a fresh tokenizer now and then.
 _LARGEST_VOCABULARY = 200_000
 _GROUP_WORDS = 20_000
+_COLUMNS: list[int | str] = ["IDX", "LENGTH", "IS_SPACE", "SENT_START"]
 
 
 class Segmenter:
@@ -51,7 +52,11 @@ class Segmenter:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._sentencizer = Sentencizer()
+        if language != "en":
+            self.prepare()
+
+    def prepare(self) -> None:
+        """Load the rules now. That takes seconds, which documents with tokens need not wait."""
         self._rules = self._blank()
 
     def __call__(self, document: Document, *, annotated: bool) -> list[Example]:
@@ -89,14 +94,22 @@ class Segmenter:
         if group:
             yield group
 
-    def _blank(self) -> Language:
+    @cached_property
+    def _rules(self) -> "Language":
+        return self._blank()
+
+    def _blank(self) -> "Language":
+        import spacy
+
         try:
-            return spacy.blank(self.language)
+            rules = spacy.blank(self.language)
         except ImportError as error:
             raise ConfigError(
                 f"There is no tokenizer for the language '{self.language}'. Use a code such as "
                 f"en or de, or xx for general rules. spaCy says: {first_line(error)}"
             ) from None
+        rules.add_pipe("sentencizer")
+        return rules
 
     def _sentences(self, document: Document) -> list[Sentence]:
         """The given sentences, with tokens, and those found in the text that they leave out."""
@@ -116,14 +129,14 @@ class Segmenter:
         if not whole[start:end].strip():
             return []
         if len(self._rules.vocab) > _LARGEST_VOCABULARY:
-            self._rules = self._blank()
+            self.prepare()
         text = _SURROGATE.sub("\ufffd", whole[start:end])
         cuts = [0, *(match.end() for match in _UNBROKEN_RUN.finditer(text)), len(text)]
         tokens: list[Span] = []
         firsts = {0}
         for left, right in pairwise(cuts):
-            doc = self._sentencizer(self._rules.tokenizer(text[left:right]))
-            rows = doc.to_array([IDX, LENGTH, IS_SPACE, SENT_START]).astype("int64").tolist()
+            doc = self._rules(self._rules.tokenizer(text[left:right]))
+            rows = doc.to_array(_COLUMNS).astype("int64").tolist()
             for index, length, is_space, opens in rows:
                 if opens == 1 and index:
                     firsts.add(_with_opening_marks(tokens, start + left + index, is_space))
