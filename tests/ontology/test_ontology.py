@@ -136,7 +136,7 @@ def test_an_ontology_extends_another(tmp_path):
         ("classes: a\nmappings: {m: {mentions: {X: b}}}", "mappings: m: 'b'"),
         ("extends: mine.yaml", "extends itself"),
         ("extends: metamatrix\ndrop: agents", "'agents' is not known"),
-        ("extends: other", "nor one of: metamatrix"),
+        ("extends: other", "nor one of: conll04, metamatrix"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_place(tmp_path, text, cause):
