@@ -1,6 +1,7 @@
 """`python train.py` and `relweave train`: one Hydra program."""
 
 import hashlib
+import logging
 import re
 import sys
 from contextlib import chdir
@@ -21,6 +22,8 @@ from relweave.cli.tables import print_scores
 from relweave.errors import ConfigError, RelweaveError
 from relweave.training.keys import is_incidental
 
+log = logging.getLogger(__name__)
+
 _LONGEST_NAME = 120
 _TRAINING = "relweave.training.run"
 
@@ -40,7 +43,7 @@ def job(composed: DictConfig) -> None:
     try:
         with reporting(), chdir(run.runtime.cwd):  # A Ray worker starts elsewhere.
             folder = _work(plain(composed, run), run)
-            print(f"The run is in {folder}", file=sys.stderr)
+            log.info("The run is in %s", folder)
     except SystemExit as ending:
         is_mistake = isinstance(ending.__context__, RelweaveError | OSError)  # And not a signal.
         if run.mode != RunMode.MULTIRUN or not is_mistake:
