@@ -5,7 +5,6 @@ a digest of the settings and of the part's input, and the draft's size after it.
 """
 
 import hashlib
-import io
 import logging
 import os
 import shutil
@@ -18,7 +17,7 @@ from typing import BinaryIO, TypeVar
 
 from filelock import FileLock, Timeout
 
-from relweave.corpora.jsonl import write_documents
+from relweave.corpora.jsonl import encoded
 from relweave.document import Document
 from relweave.errors import RelweaveError
 from relweave.files import needing_room
@@ -108,7 +107,7 @@ def _continue(
         return part
 
     for result in results(map(noted, chain(todo, pending))):
-        size += _append(draft, _encoded(result))
+        size += _append(draft, encoded(result))
         _append(journal, b"%s %d\n" % (digests.popleft(), size))
 
 
@@ -121,10 +120,4 @@ def _append(stream: BinaryIO, content: bytes) -> int:
 
 
 def _digest(part: list[Document], settings: str) -> bytes:
-    return hashlib.sha256(settings.encode() + _encoded(part)).hexdigest().encode()
-
-
-def _encoded(documents: Iterable[Document]) -> bytes:
-    stream = io.StringIO()
-    write_documents(documents, stream)
-    return stream.getvalue().encode()
+    return hashlib.sha256(settings.encode() + encoded(part)).hexdigest().encode()

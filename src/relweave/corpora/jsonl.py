@@ -1,5 +1,6 @@
 """relweave's own format: JSON Lines, one document a line."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -39,6 +40,13 @@ def read_documents(text: Iterable[str]) -> Iterator[Document]:
         with located(place):
             document = from_record(record)
         yield document
+
+
+def encoded(documents: Iterable[Document]) -> bytes:
+    """What a file of these documents holds."""
+    stream = io.StringIO()
+    write_documents(documents, stream)
+    return stream.getvalue().encode()
 
 
 def write_documents(documents: Iterable[Document], stream: TextIO) -> None:

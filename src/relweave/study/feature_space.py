@@ -1,13 +1,12 @@
 """`experiment=feature_space`: the search on a corpus, from its settings to its tables."""
 
 import hashlib
-import io
 import logging
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from relweave.corpora.jsonl import write_documents
+from relweave.corpora.jsonl import encoded
 from relweave.document import Document
 from relweave.errors import ConfigError, require_choice
 from relweave.relations.sparse.linear import LINEAR_CLASSIFIERS
@@ -99,7 +98,5 @@ def _classifiers(config: Config) -> list[str]:
 
 
 def _digest(documents: list[Document], splits: list[Split], data: Config) -> str:
-    content = io.StringIO()
-    write_documents(documents, content)
-    content.write(repr((splits, data["language"], data["measure"], data["symmetric"])))
-    return hashlib.sha256(content.getvalue().encode()).hexdigest()
+    settings = repr((splits, data["language"], data["measure"], data["symmetric"]))
+    return hashlib.sha256(encoded(documents) + settings.encode()).hexdigest()

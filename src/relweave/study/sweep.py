@@ -85,12 +85,11 @@ class Sweep:
         while True:
             with self._lock("study"):
                 study = self._study()
-                if not (asked := self._ask(study)):
+                if not (trial := self._ask(study)):
                     return
-                trial, overrides = asked
                 running = self._lock(trial.number).acquire()
             with running:
-                self._run(study, trial, overrides)
+                self._run(study, trial)
 
     def conclude(self, keep: Callable[[Best], None]) -> tuple[float | None, Best | None]:
         """Give the score with nothing changed and the best so far, which `keep` is to write."""
@@ -103,7 +102,7 @@ class Sweep:
             if searched == {"failed"} or {*states} <= {"failed", "interrupted"}:
                 raise ModelError(f"The trials failed. {self._folder / TABLE} has the reasons.")
             done = [
-                Best(trial.values[0], trial.user_attrs["overrides"])
+                Best(trial.values[0], _overrides(trial))
                 for trial in trials
                 if trial.state == TrialState.COMPLETE
             ]
@@ -147,7 +146,7 @@ class Sweep:
         study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=8)
         return study
 
-    def _ask(self, study: optuna.Study) -> tuple[optuna.Trial, list[str]] | None:
+    def _ask(self, study: optuna.Study) -> optuna.Trial | None:
         for old in study.get_trials(states=[TrialState.RUNNING]):
             with suppress(Timeout), self._lock(old.number).acquire(timeout=0):
                 if not old.user_attrs.get("again"):  # Twice, it may be what kills the process.
@@ -158,13 +157,10 @@ class Sweep:
             return None
         waiting = study.get_trials(states=[TrialState.WAITING])
         is_plain = waiting[0].user_attrs["plain"] if waiting else not study.trials
-        trial = study.ask({} if is_plain else self._space)
-        overrides = _overrides(trial)
-        trial.set_user_attr("overrides", overrides)
-        return trial, overrides
+        return study.ask({} if is_plain else self._space)
 
-    def _run(self, study: optuna.Study, trial: optuna.Trial, overrides: list[str]) -> None:
-        reported = set()
+    def _run(self, study: optuna.Study, trial: optuna.Trial) -> None:
+        overrides, reported = _overrides(trial), set()
 
         def prune(_: int, values: dict[str, float]) -> None:
             if "dev" in values and (step := int(_STEPS * values["progress"])) not in reported:
@@ -203,7 +199,7 @@ def _note(trial: FrozenTrial) -> str:
     return trial.user_attrs.get("error", "Its process was killed twice." if killed_twice else "")
 
 
-def _overrides(trial: optuna.Trial) -> list[str]:
+def _overrides(trial: optuna.Trial | FrozenTrial) -> list[str]:
     return [f"{key}={value}" for key, value in trial.params.items()]
 
 

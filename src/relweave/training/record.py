@@ -1,10 +1,8 @@
 """What a run says of itself: its settings, the versions it ran on, and a hash of its data."""
 
 import hashlib
-import io
 import json
 import platform
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,9 +11,8 @@ import torch
 import yaml
 
 from relweave import store
-from relweave.corpora.jsonl import write_documents
+from relweave.corpora.jsonl import encoded
 from relweave.corpora.named import SPLITS, Corpus
-from relweave.document import Document
 from relweave.errors import ConfigError
 from relweave.files import read_text, writing
 from relweave.nn.device import choose_device
@@ -29,15 +26,9 @@ CONFIG, RECORD = "config.yaml", "run.json"
 _PACKAGES = ("relweave", "torch", "torch-geometric", "transformers", "lightning", "spacy", "numpy")
 
 
-def digest(documents: Iterable[Document]) -> str:
-    content = io.StringIO()
-    write_documents(documents, content)
-    return hashlib.sha256(content.getvalue().encode()).hexdigest()
-
-
 def inputs(config: Config, corpus: Corpus, ontology: Ontology | None) -> dict[str, str]:
     """A SHA-256 of each split, and of whatever else the settings name only by its path."""
-    found = {split: digest(getattr(corpus, split)) for split in SPLITS}
+    found = {split: hashlib.sha256(encoded(getattr(corpus, split))).hexdigest() for split in SPLITS}
     if ontology:
         found["ontology"] = hashlib.sha256(json.dumps(to_values(ontology)).encode()).hexdigest()
     if config["init"] is not None:
