@@ -39,9 +39,11 @@ def require_choice(key: str, value: object, choices: Collection[str]) -> None:
         raise ConfigError(f"{key}={value} is not known. Choose from: {', '.join(choices)}.")
 
 
-def require_extra(feature: str, *, module: str, extra: str) -> None:
+def require_extra(
+    feature: str, *, module: str, extra: str, error: type[RelweaveError] = ConfigError
+) -> None:
     if find_spec(module) is None:
-        raise ConfigError(
+        raise error(
             f"{feature} needs the extra '{extra}'. In relweave's folder, run: "
             f'pip install ".[{extra}]"'
         )

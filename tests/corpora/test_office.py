@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import relweave
+from relweave.errors import InputError
 
 WORD = """<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><body>
 <p><r><t>Zo\u00eb </t></r><r><t>leads Norvane.</t></r></p>
@@ -44,6 +45,6 @@ def test_a_scan_and_a_missing_extra_say_what_to_do(tmp_path, monkeypatch):
     save_pdf(tmp_path / "scan.pdf")
     with pytest.raises(relweave.RelweaveError, match="OCR"):
         relweave.read(tmp_path / "scan.pdf")
-    monkeypatch.setitem(sys.modules, "pdfminer.high_level", None)
-    with pytest.raises(relweave.RelweaveError, match=r"pip install .*\[documents\]"):
+    monkeypatch.setitem(sys.modules, "pdfminer", None)
+    with pytest.raises(InputError, match=r"scan\.pdf: .*pip install .*\[documents\]"):
         relweave.read(tmp_path / "scan.pdf")

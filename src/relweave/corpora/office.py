@@ -1,19 +1,19 @@
 """The text of PDF, Word and HTML files. The libraries come with the `documents` extra."""
 
-import importlib
 import io
 from collections.abc import Iterator
-from types import ModuleType
 
 from relweave.document import Document
-from relweave.errors import InputError, first_line
+from relweave.errors import InputError, first_line, require_extra
 
 
 def read_pdf(content: bytes) -> Iterator[Document]:
     """Blank lines part its blocks of text, and a form feed ends each page."""
-    library = _library("pdfminer.high_level", "PDF")
+    _require("pdfminer", "PDF")
+    from pdfminer.high_level import extract_text
+
     try:
-        text = library.extract_text(io.BytesIO(content))
+        text = extract_text(io.BytesIO(content))
     except Exception as error:  # A damaged file fails anywhere in the parser, with any error.
         raise InputError(
             f"not a PDF that can be read ({first_line(error)}). It may be damaged or locked."
@@ -25,9 +25,11 @@ def read_pdf(content: bytes) -> Iterator[Document]:
 
 def read_word(content: bytes) -> Iterator[Document]:
     """The paragraphs of the body, with those in tables and text boxes."""
-    library = _library("mammoth", "Word")
+    _require("mammoth", "Word")
+    from mammoth import extract_raw_text
+
     try:
-        text = library.extract_raw_text(io.BytesIO(content)).value
+        text = extract_raw_text(io.BytesIO(content)).value
     except Exception as error:
         raise InputError(
             f"not a Word file that can be read ({first_line(error)}). Save it as .docx, without "
@@ -38,16 +40,13 @@ def read_word(content: bytes) -> Iterator[Document]:
 
 def read_html(markup: str) -> Iterator[Document]:
     """All visible text. Each block is a paragraph, so a menu never runs into a sentence."""
-    library = _library("html_text", "HTML")
-    blocks = (library.NEWLINE_TAGS | library.DOUBLE_NEWLINE_TAGS) - {"br"}
-    yield Document(library.extract_text(markup, newline_tags={"br"}, double_newline_tags=blocks))
+    _require("html_text", "HTML")
+    from html_text import DOUBLE_NEWLINE_TAGS, NEWLINE_TAGS, extract_text
+
+    blocks = (NEWLINE_TAGS | DOUBLE_NEWLINE_TAGS) - {"br"}
+    yield Document(extract_text(markup, newline_tags={"br"}, double_newline_tags=blocks))
 
 
-def _library(module: str, kind: str) -> ModuleType:
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        raise InputError(
-            f'reading {kind} needs the extra "documents". In relweave\'s folder, run: '
-            'pip install ".[documents]"'
-        ) from None
+def _require(module: str, kind: str) -> None:
+    """As a fault of this file, so that a folder's other files are still read."""
+    require_extra(f"reading {kind}", module=module, extra="documents", error=InputError)
