@@ -34,7 +34,7 @@ def test_weak_trials_are_pruned_and_failed_ones_do_not_end_the_sweep(tmp_path):
         for state in ("complete", "pruned", "failed")
     )
     assert len(complete + pruned + failed) == 12
-    assert {trial["trainer.warmup"] for trial in failed} == {"-1"}
+    assert {trial["trainer.warmup"] for trial in failed} == {"'-1"}
     assert first == float(trials[0]["dev"])
     assert best.score == max(float(trial["dev"]) for trial in complete)
     assert pruned
@@ -68,6 +68,14 @@ def test_a_trial_that_kills_its_process_is_tried_twice_and_no_more(tmp_path, mon
         search(*arguments)
     states = [line.split(",")[1] for line in (tmp_path / "trials.csv").read_text().splitlines()]
     assert states[1:] == ["complete", "interrupted", "failed"]
+
+
+def test_a_spreadsheet_runs_nothing_in_the_table_of_trials(tmp_path, monkeypatch):
+    monkeypatch.setattr("relweave.study.sweep.score_on_dev", lambda config, folder, watch: -1.5)
+    space = {"+note": CategoricalDistribution(["@SUM"])}
+    _, (_, searched) = search(tmp_path, space, "sweep.trials=2")
+    assert searched["'+note"] == "'@SUM"
+    assert searched["dev"] == "-1.5"
 
 
 def test_a_folder_that_holds_something_else_is_refused(tmp_path):

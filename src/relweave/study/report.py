@@ -1,14 +1,14 @@
 """The paper's three tables, as Markdown, CSV, LaTeX and a plot."""
 
-import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 
 from relweave.files import replacing, writing
-from relweave.study.search import Rates, Step, best
-from relweave.study.tables import Grid, latex, markdown
+from relweave.study.search import Step, best
+from relweave.study.tables import Grid, comma_separated, latex, markdown
 
 REPORT = "report.md"
 TITLES = {
@@ -34,19 +34,14 @@ def write_report(folder: Path, searches: Searches, measure: str) -> None:
     for name, cells in tables.items():
         grid = _grid(cells)
         sections.append(f"## {TITLES[name]}\n\n{markdown(grid)}")
-        texts = {"md": markdown(grid), "tex": latex(grid, f"{TITLES[name]}: {measure}.")}
+        texts = {
+            "md": markdown(grid),
+            "tex": latex(grid, f"{TITLES[name]}: {measure}."),
+            "csv": comma_separated(_records(searches, name)),
+        }
         for suffix, text in texts.items():
             with writing(folder / f"{name}.{suffix}") as stream:
                 stream.write(text)
-        with writing(folder / f"{name}.csv") as stream:
-            rows = (
-                (kind, each.row, each.column.lstrip("+"), *each.rates, each.setting.overrides())
-                for kind, steps in searches.items()
-                for each in steps
-                if each.table == name
-            )
-            header = ("classifier", "subspace", "step", *Rates._fields, "overrides")
-            csv.writer(stream).writerows([header, *rows])
     winners = ((kind, best(steps)) for kind, steps in searches.items())
     lines = (
         f"- F1 {s.rates.f1:.1f}: `task=relations classifier={k} {s.setting.overrides()}`\n"
@@ -56,6 +51,13 @@ def write_report(folder: Path, searches: Searches, measure: str) -> None:
         stream.write("\n".join([*sections, _BEST + "".join(lines)]))
     with replacing(folder / "feature_space.png") as draft:
         _plot(tables, measure).savefig(draft, dpi=130)
+
+
+def _records(searches: Searches, table: str) -> Iterator[dict[str, Any]]:
+    for kind, steps in searches.items():
+        for step in (each for each in steps if each.table == table):
+            place = {"classifier": kind, "subspace": step.row, "step": step.column.lstrip("+")}
+            yield place | step.rates._asdict() | {"overrides": step.setting.overrides()}
 
 
 def _cells(searches: Searches, table: str) -> Cells:

@@ -1,6 +1,5 @@
 """A search for the settings that are best on dev, with Optuna. Any number of processes share it."""
 
-import csv
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +15,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from relweave.errors import ConfigError, ModelError, first_line
 from relweave.files import writing
+from relweave.study.tables import comma_separated
 from relweave.study.trial import load_without_test, score_on_dev
 from relweave.training.config import Config, check
 from relweave.training.keys import essential
@@ -122,14 +122,14 @@ class Sweep:
         raise ConfigError(f"The sweep's space does not fit these settings: {reason}")
 
     def _write_table(self, trials: list[FrozenTrial]) -> None:
+        records = (
+            {"trial": trial.number, "state": _state(trial), "dev": trial.value}
+            | {key: trial.params.get(key) for key in self._space}
+            | {"note": _note(trial)}
+            for trial in trials
+        )
         with writing(self._folder / TABLE) as stream:
-            csv.writer(stream).writerows(
-                [["trial", "state", "dev", *self._space, "note"]]
-                + [
-                    [t.number, _state(t), t.value, *map(t.params.get, self._space), _note(t)]
-                    for t in trials
-                ]
-            )
+            stream.write(comma_separated(records))
 
     def _study(self) -> optuna.Study:
         optuna.logging.set_verbosity(optuna.logging.ERROR)

@@ -1,12 +1,10 @@
 """Tables as Markdown, LaTeX and CSV, in which a cell's text is never markup or a formula."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from relweave.corpora.rows import guarded
+from relweave.network.exports.tables import csv_lines
 from relweave.network.names import printable
 
 Grid = list[list[str]]
@@ -54,13 +52,7 @@ def comma_separated(records: Iterable[Mapping[str, Any]]) -> str:
     """A column for each key of any record."""
     rows = list(records)
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    lines: list[list[Any]] = [columns, *([row.get(key) for key in columns] for row in rows)]
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [guarded(printable(cell)) if isinstance(cell, str) else cell for cell in cells]
-        for cells in lines
-    )
-    return text.getvalue()
+    return "".join(csv_lines(columns, rows))
 
 
 def blocks(grid: Grid, width: int) -> Iterator[Grid]:

@@ -2,7 +2,8 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from relweave.corpora.rows import guarded
@@ -12,7 +13,7 @@ from relweave.network.names import printable
 
 def nodes(network: Network) -> Iterator[str]:
     columns = ("id", "label", "class", "count", "named", "document", "aliases")
-    return _table(columns, ({"id": node.id} | node.attributes() for node in network.nodes))
+    return csv_lines(columns, ({"id": node.id} | node.attributes() for node in network.nodes))
 
 
 def edges(network: Network) -> Iterator[str]:
@@ -24,7 +25,7 @@ def edges(network: Network) -> Iterator[str]:
         for period, part in parts.items()
         for edge in part.edges
     )
-    return _table([*columns, "period"] if network.unit else columns, rows)
+    return csv_lines([*columns, "period"] if network.unit else columns, rows)
 
 
 def evidence(network: Network) -> Iterator[str]:
@@ -38,7 +39,7 @@ def evidence(network: Network) -> Iterator[str]:
         for edge in network.edges
         for each in edge.evidence
     )
-    return _table([*columns, *offsets, "sentence"], rows)
+    return csv_lines([*columns, *offsets, "sentence"], rows)
 
 
 def merges(network: Network) -> Iterator[str]:
@@ -48,7 +49,7 @@ def merges(network: Network) -> Iterator[str]:
     """
     yield "\ufeff"
     columns = ("term", "concept", "class", "found_as", "document", "count", "rule")
-    yield from _table(columns, _merge_rows(network))
+    yield from csv_lines(columns, _merge_rows(network))
 
 
 def _merge_rows(network: Network) -> Iterator[dict[str, Any]]:
@@ -80,9 +81,8 @@ class _Line:
         return line
 
 
-def _table(columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> Iterator[str]:
+def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """The header and the rows. A spreadsheet shows each string as text, and never runs it."""
     writer = csv.writer(_Line())
-    yield writer.writerow(columns)
-    for row in rows:
-        cells = map(row.get, columns)
+    for cells in chain([columns], ([*map(row.get, columns)] for row in rows)):
         yield writer.writerow([guarded(printable(c)) if isinstance(c, str) else c for c in cells])
