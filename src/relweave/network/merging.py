@@ -10,7 +10,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from relweave.network.names import PERSON, TIME, Name, fold, initials, role, short_forms, singulars
+from relweave.network.names import (
+    PERSON,
+    PLACE,
+    TIME,
+    Name,
+    fold,
+    initials,
+    role,
+    short_forms,
+    singulars,
+)
 from relweave.network.sources import Occurrence, Source
 from relweave.network.thesaurus import Entry
 
@@ -186,7 +196,7 @@ def _definitions(
             and short.cls == long.cls
             and text[before.end : after.start].strip() == "("
             and text[after.end : after.end + 2].lstrip().startswith(")")
-            and (role(short.cls) != "location" or short.key in initials(long.key))
+            and (role(short.cls) != PLACE or short.key in initials(long.key))
         ):
             defined[short.cls, short.key].add(long.key)
     return defined

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from relweave.study.comparison.runs import Run
-from relweave.training.keys import is_incidental
+from relweave.training.keys import essential, is_incidental
 
 log = logging.getLogger(__name__)
 
@@ -56,12 +56,8 @@ def spelled(value: Any) -> str:
     return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
 
 
-def _settings(config: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    flat: dict[str, str] = {}
-    for key, value in ((f"{prefix}{key}", value) for key, value in config.items()):
-        if key != "seed" and not is_incidental(key):
-            flat |= _settings(value, f"{key}.") if type(value) is dict else {key: spelled(value)}
-    return flat
+def _settings(config: dict[str, Any]) -> dict[str, str]:
+    return {key: spelled(value) for key, value in essential(config).items() if key != "seed"}
 
 
 def _training_data(run: Run) -> str:
