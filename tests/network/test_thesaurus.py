@@ -165,6 +165,16 @@ def test_a_delete_list_is_read_as_it_was_saved(saved, text):
     assert read_delete_list(saved(text)) == ["Voss, Ilka", "rebel"]
 
 
+def test_a_tilde_in_a_path_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    documents = [marked("[A Ilka Voss], [A Voss]")]
+    weave(documents).save_merges("~/merges.csv")
+    assert weave(documents, thesaurus="~/merges.csv").save("~/n.gexf") == [tmp_path / "home/n.gexf"]
+    assert read_delete_list("~/merges.csv") == ["Ilka Voss", "Voss"]
+    assert not (tmp_path / "~").exists()
+
+
 def test_deleting_a_node_takes_its_short_forms_and_ties(caplog):
     text = "[A Ilka Voss], [A Voss], [a the rebels], [L US], [O Norvane]"
     document = marked(text, (1, "leads", 4), (4, "located_in", 3))

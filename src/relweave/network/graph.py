@@ -211,13 +211,13 @@ class Network:
         """Export by the suffix: .html, .graphml, .gexf, .xml (DyNetML) or .csv. Gives the files."""
         from relweave.network.exports import export
 
-        return export(self, Path(path))
+        return export(self, Path(path).expanduser())
 
     def save_merges(self, path: str | Path) -> None:
         """Write every merge as a thesaurus, to be edited and given back."""
         from relweave.network.exports.tables import merges
 
-        with writing(Path(path)) as stream:
+        with writing(Path(path).expanduser()) as stream:
             stream.writelines(merges(self))
 
     def _among(self, kind: str, wanted: Collection[str] | None, present: set[str]) -> set[str]:

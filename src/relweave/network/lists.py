@@ -34,7 +34,7 @@ def read_thesaurus(paths: Iterable[str | Path], classes: Collection[str]) -> The
     spellings = {name.casefold(): name for name in (*_ORA_CLASSES, *classes)}
     spellings.setdefault("organisation", spellings.get("organization", "organisation"))
     entries = []
-    for path in map(Path, paths):
+    for path in (Path(each).expanduser() for each in paths):
         text = read_text(path)
         with located(path):
             for line, cells in _thesaurus_rows(text, spellings, path):
@@ -48,7 +48,7 @@ def read_thesaurus(paths: Iterable[str | Path], classes: Collection[str]) -> The
 
 def read_delete_list(path: str | Path) -> list[str]:
     """A term on each line, or a table with a column of terms."""
-    text = read_text(Path(path))
+    text = read_text(Path(path).expanduser())
     with located(path):
         table = below_header(text, lambda names: len(names) > 1 and _is_header(names, least=1))
         if table is not None:
