@@ -19,6 +19,7 @@ task: null  # joint, entities, relations or syntax; null follows the annotations
 ontology: null  # a built-in one, such as metamatrix, or a YAML file; null takes labels as they are
 init: null  # a model to start from; default is the shipped one
 pairs: shared  # or markers
+context: 0  # words of the neighbouring sentences that the encoder reads on either side
 pruning: []  # any of h1, h2, h3, h4, path
 seed: 1
 folds: null  # cross-validate by document, over train + dev
@@ -64,9 +65,13 @@ trainer:
   accumulate_grad_batches: 1  # batches in a step
   workers: null  # processes that build batches; null is none on a CPU, and up to 4 beside a GPU
   learning_rate: 1e-3  # of all but the encoder
+  layer_decay: 1.0  # each transformer layer's rate, as a share of that of the layer above
   weight_decay: 0.01
   warmup: 0.1  # share of the steps
   gradient_clip: 5.0
+  # With either of these, each batch is learnt twice.
+  adversarial: 0.0  # how far the second pass's input vectors move, as a share of their length
+  consistency: 0.0  # the weight of the two passes' disagreement
 
 # A search over many settings, instead of one run.
 study:

@@ -18,7 +18,8 @@ RECIPES = {
     "softmax": ("encoder=bilstm", "tagger=softmax", "graphs=none"),
     "markers": ("encoder=bilstm", "pairs=markers"),
     "marked relations": (*BERT, "pairs=markers", "task=relations", "graphs=dep"),
-    "transformer": (*BERT, "graphs=seq", "features=bigram"),
+    "second pass": (*BERT, "graphs=none", "trainer.adversarial=0.02", "trainer.consistency=1"),
+    "transformer": (*BERT, "graphs=seq", "features=bigram", "trainer.layer_decay=0.8"),
     "maxent": ("classifier=maxent", "classifier.least_count=1", "task=relations"),
     "svm": ("classifier=svm", "classifier.least_count=1", "features=productions", "encoder=bilstm"),
     "tree kernel": (
@@ -27,6 +28,7 @@ RECIPES = {
         "encoder=embedding",
         "tagger=softmax",
     ),
+    "vectors": ("encoder=bilstm", "encoder.vectors={bert}", "graphs=seq", "context=3"),
     "adapter": (*BERT, "encoder.adapter_rank=16", "task=entities"),
 }
 

@@ -27,10 +27,27 @@ class Example:
     mentions: list[Placed] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     covers: Covers = field(default_factory=Covers)
+    before: Sequence[str] = ()  # The document's words around it, for the encoder alone.
+    after: Sequence[str] = ()
+
+    @property
+    def passage(self) -> list[str]:
+        return [*self.before, *self.words, *self.after]
 
     @property
     def has_pair(self) -> bool:
         return len(self.mentions) > 1
+
+
+def surround(examples: Sequence[Example], count: int) -> None:
+    """Give each sentence of one document up to `count` words of its neighbours on either side."""
+    words, end = [word for example in examples for word in example.words], 0
+    for example in examples:
+        start, end = end, end + len(example.words)
+        example.before, example.after = (
+            words[max(0, start - count) : start],
+            words[end : end + count],
+        )
 
 
 def assemble(document: Document, examples: Sequence[Example], *, given_mentions: bool) -> Document:

@@ -6,14 +6,14 @@ from typing import cast
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from relweave import store
 from relweave.document import Relation
 from relweave.entities.neural import CRFTagger
 from relweave.entities.taggers import TAGGERS
 from relweave.example import Example
-from relweave.nn.batching import by_length
+from relweave.nn.batching import by_length, padded
 from relweave.nn.choices import choice_loss
 from relweave.nn.device import Batch, to_device
 from relweave.nn.model import Model
@@ -44,6 +44,7 @@ class Extractor(Model):
         self.tagger = store.build(TAGGERS, tagger, **given) if tagger else None
         self.ontology = from_values(spec["ontology"]) if spec["ontology"] else None
         given["ontology"] = self.ontology
+        self.context: int = spec.get("context", 0)
         self.classifier = store.build(CLASSIFIERS, classifier, **given) if classifier else None
 
     @property
@@ -58,9 +59,9 @@ class Extractor(Model):
             self.classifier.precision = dtype
 
     def collate(self, examples: Sequence[Example]) -> Batch:
-        batch = {}
+        batch: Batch = {"sentences": torch.tensor(len(examples))}
         if isinstance(self.tagger, CRFTagger) or self._shares_words:
-            batch["inputs"] = self.encoder.prepare([example.words for example in examples])
+            batch["inputs"] = self._inputs(examples)
         if isinstance(self.tagger, CRFTagger):
             batch["tags"] = self.tagger.collate(examples)
         if isinstance(network := self.classifier, GNNClassifier) and any(
@@ -74,22 +75,23 @@ class Extractor(Model):
                     instances.lengths(), ~right[:, NIL], network.layout.training_words
                 )
                 batch["pairs"] = network.prepare(instances.select(kept), self.encoder.prepare)
-                batch["pairs"] |= {
-                    "right": torch.from_numpy(right[kept]),
-                    "sentences": torch.tensor(len(examples)),
-                }
+                batch["pairs"]["right"] = torch.from_numpy(right[kept])
         return batch
 
     def loss(self, batch: Batch) -> Tensor:
         """The negative log likelihood of a sentence's tags and of its pairs' classes."""
-        words = self.encoder(batch["inputs"]) if "inputs" in batch else _UNREAD
+        words = self._encode(batch["inputs"]) if "inputs" in batch else _UNREAD
         total = torch.zeros((), device=self.device, requires_grad=True)
         if isinstance(self.tagger, CRFTagger):
             total = total + self.tagger.loss(words, batch["tags"])
         if isinstance(self.classifier, GNNClassifier) and (pairs := batch.get("pairs")):
             logits = self._logits(self.classifier, words, pairs)
-            total = total + choice_loss(logits, pairs["right"]) / pairs["sentences"]
+            total = total + choice_loss(logits, pairs["right"]) / batch["sentences"]
         return total
+
+    def scorers(self) -> list[nn.Module]:
+        tags = [self.tagger.emissions] if isinstance(self.tagger, CRFTagger) else []
+        return [*tags, *([self.classifier] if isinstance(self.classifier, GNNClassifier) else [])]
 
     @torch.inference_mode()
     def predict(
@@ -99,11 +101,10 @@ class Extractor(Model):
         tagger = None if given_mentions else self.tagger
         results = [replace(example, relations=[]) for example in examples]
         needed = [example for example in results if tagger or example.has_pair]
-        for indices in by_length(self.encoder.lengths([example.words for example in needed])):
+        for indices in by_length(self.encoder.lengths([example.passage for example in needed])):
             batch, words = [needed[index] for index in indices], _UNREAD
             if (tagger and tagger.reads_vectors) or self._shares_words:
-                inputs = self.encoder.prepare([example.words for example in batch])
-                words = self.encoder(to_device(inputs, self.device))
+                words = self._encode(to_device(self._inputs(batch), self.device))
             if tagger:
                 for example, mentions in zip(batch, tagger.find(words, batch), strict=True):
                     example.mentions = mentions
@@ -120,6 +121,18 @@ class Extractor(Model):
     @property
     def _shares_words(self) -> bool:
         return isinstance(self.classifier, GNNClassifier) and self.classifier.layout is Shared
+
+    def _inputs(self, examples: Sequence[Example]) -> Batch:
+        """With context, `own` has the place of each of a sentence's words in its passage."""
+        inputs = self.encoder.prepare([example.passage for example in examples])
+        if self.context:
+            places = [range(len(e.before), len(e.before) + len(e.words)) for e in examples]
+            inputs["own"] = padded(places)
+        return inputs
+
+    def _encode(self, inputs: Batch) -> Tensor:
+        words = self.encoder(inputs)
+        return words.take_along_dim(inputs["own"][..., None], 1) if self.context else words
 
     def _relate(
         self, classifier: Classifier, words: Tensor, examples: list[Example]

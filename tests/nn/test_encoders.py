@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from relweave import store
 from relweave.errors import ModelError
 from relweave.nn.encoders import ENCODERS, TransformerEncoder
+from relweave.nn.encoders.vectors import PretrainedVectors
 from tests.support import compose
 
 SENTENCES = [["Ilka", "left"], ["Ilka", "\u200b", "visited", "\xad", "Tarsk"], ["Norvanesque"] * 9]
@@ -42,6 +43,14 @@ def test_each_word_has_a_vector_that_its_batch_does_not_change(encoder):
 def test_only_the_embedding_encoder_ignores_context(encoder):
     first, second = encode(encoder, [["Ilka", "left"], ["Ilka", "visited"]])[:, 0]
     assert torch.equal(first, second) == (type(encoder) is ENCODERS["embedding"])
+
+
+def test_a_pretrained_vector_is_the_mean_of_its_subwords_rows(bert, tiny_bert):
+    vectors = PretrainedVectors.fetch(str(tiny_bert))
+    table = bert.transformer.get_input_embeddings().weight
+    rows = table[bert.tokenizer.convert_tokens_to_ids(["k", "##a", "!"])]
+    found = vectors(vectors.prepare(["Il", "Ka!"]))[1]
+    assert torch.corrcoef(torch.stack([found, rows.mean(0) - table.mean(0)]))[0, 1] > 0.9999
 
 
 def test_a_word_is_the_mean_of_its_subwords(bert):

@@ -45,6 +45,10 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def loss(self, batch: Batch) -> Tensor: ...
 
+    def scorers(self) -> list[nn.Module]:
+        """The parts that give scores to choose from. With any, a batch counts its `sentences`."""
+        return []
+
     def freeze(self, dtype: torch.dtype) -> None:
         """Give up training for faster prediction."""
         self.encoder.freeze(dtype)

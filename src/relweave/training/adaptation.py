@@ -45,6 +45,7 @@ class Adaptation(Extraction):
         if (language := self._old.spec["language"]) != str(config["data"]["language"]).lower():
             raise ConfigError(f"init={config['init']} needs data.language={language}.")
         super().__init__(config, ontology or self._old.ontology)
+        self.context = self._old.context
         self._is_stated = ontology is not None
         self._renamed = ontology.renamed if ontology else {}
         self._like: dict[str, str] = {}

@@ -23,7 +23,7 @@ Rule = tuple[str, Callable[[Any], bool]]
 
 TASKS = ("joint", "entities", "relations", "syntax")
 _PARTS = {
-    "encoder": ("encoder",),
+    "encoder": ("encoder", "context"),
     "tagger": ("tagger",),
     "classifier": (
         "classifier",
@@ -64,9 +64,9 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("learning_rate", "weight_decay"), _RATE),
     **dict.fromkeys(("dropout", "word_dropout", "warmup", "dev_share", "entity_share"), _SHARE),
     **dict.fromkeys(("overwrite", "score_test", "train_on_dev", "subtypes", "attributes"), _SWITCH),
-    **dict.fromkeys(("ontology", "init", "mapping"), _or_null(_NAME)),
+    **dict.fromkeys(("ontology", "init", "mapping", "vectors"), _or_null(_NAME)),
     **dict.fromkeys(("levels", "iterations"), _whole(1)),
-    **dict.fromkeys(("l1", "l2"), _RATE),
+    **dict.fromkeys(("l1", "l2", "adversarial", "consistency"), _RATE),
     **dict.fromkeys(("positions", "resume", "regularised"), _SWITCH),
     "threshold": _SHARE,
     "covers": _or_null(_NAMES),
@@ -79,11 +79,14 @@ _RULES: dict[str, Rule] = {
     ),
     "gnn.width": ("a multiple of 4", lambda value: _whole(4)[1](value) and value % 4 == 0),
     "gnn.layers": _or_null(_whole(0)),
-    **dict.fromkeys(("adapter_rank", "frozen_layers"), _whole(0)),
+    **dict.fromkeys(("adapter_rank", "frozen_layers", "context"), _whole(0)),
     "folds": _or_null(_whole(2)),
     "least_count": _whole(1),
     "nil_bias": ("a number", lambda value: type(value) in (int, float) and math.isfinite(value)),
-    "decay": ("a number above 0, up to 1", lambda value: _RATE[1](value) and 0 < value <= 1),
+    **dict.fromkeys(
+        ("decay", "layer_decay"),
+        ("a number above 0, up to 1", lambda v: _RATE[1](v) and 0 < v <= 1),
+    ),
     "sources": _or_null(_NAMES),
     "study.name": ("feature_space, or null", lambda value: value in (None, "feature_space")),
     "window": _whole(16),
@@ -123,6 +126,8 @@ def check(config: Config) -> None:
         raise ConfigError("init is for one extraction model, not for a parser or a study.")
     if config["encoder"].get("adapter_rank") and config["encoder"]["frozen_layers"]:
         raise ConfigError("An adapter is on every layer. Set encoder.frozen_layers=0.")
+    if config["task"] == "syntax" and (config["context"] or config["trainer"]["consistency"]):
+        raise ConfigError("A parser takes no context and no trainer.consistency. Set both to 0.")
     if config["data"]["mapping"] and not (config["ontology"] or config["init"]):
         raise ConfigError("data.mapping names one of an ontology's mappings. Give ontology=NAME.")
     if config["data"]["name"] == "files" and config["data"]["train"] is None:

@@ -11,7 +11,7 @@ from relweave.document import Covers, Document
 from relweave.entities.crfsuite import CRFSuiteTagger
 from relweave.entities.taggers import TAGGERS
 from relweave.errors import ConfigError, InputError, located, require_choice
-from relweave.example import Example, Placed
+from relweave.example import Example, Placed, surround
 from relweave.extractor import Extractor
 from relweave.ontology import Ontology
 from relweave.ontology.reading import to_values
@@ -38,6 +38,7 @@ class Extraction(Task[Extractor]):
             {*config["data"]["symmetric"], *(ontology.symmetric if ontology else ())}
         )
         self.tags, self.relates = config["task"] != "relations", config["task"] != "entities"
+        self.context: int = config["context"]
         self.syntax_kind, source = self._source()
         self.syntax = Cached(source)
 
@@ -70,6 +71,7 @@ class Extraction(Task[Extractor]):
         """Each document's annotated sentences; those with a pair are parsed."""
         grouped = [self.segmenter(document, annotated=True) for document in documents]
         for document, examples in zip(documents, grouped, strict=True):
+            surround(examples, self.context)
             for example in examples:
                 example.covers = document.covers or Covers()
         paired = [example for examples in grouped for example in examples if example.has_pair]
@@ -129,6 +131,7 @@ class Extraction(Task[Extractor]):
             {
                 "language": self.language,
                 "syntax": self.syntax_kind,
+                "context": self.context,
                 "ontology": self.ontology and to_values(self.ontology),
                 "classifier": classifier,
                 "tagger": tagger,

@@ -17,7 +17,9 @@ from relweave.nn.batching import ShuffledBuckets
 from relweave.nn.device import Batch
 from relweave.nn.model import Model
 from relweave.training.checkpoints import Checkpoint
+from relweave.training.optimizer import adamw
 from relweave.training.schedule import Schedule
+from relweave.training.second_pass import twofold_loss
 
 log = logging.getLogger(__name__)
 
@@ -80,18 +82,8 @@ class Learner(lightning.LightningModule):
         self._first_step = sampler.epoch * epoch_steps
 
     def configure_optimizers(self) -> Any:
-        schedule = self.schedule
-        # The casing table is new, so it learns at the heads' rate, even inside the encoder.
-        slow = {n for n in self._trained if n.startswith("encoder.") and ".casings." not in n}
-        groups = [
-            {"params": [p for n, p in self._trained.items() if (n in slow) == inside], "lr": rate}
-            for inside, rate in (
-                (True, schedule.encoder_learning_rate),
-                (False, schedule.learning_rate),
-            )
-        ]
-        optimizer = torch.optim.AdamW(groups, weight_decay=schedule.weight_decay, fused=True)
-        rise = max(1.0, schedule.warmup * self.steps)
+        optimizer = adamw(self._trained, self.schedule)
+        rise = max(1.0, self.schedule.warmup * self.steps)
         rates = torch.optim.lr_scheduler.LambdaLR(
             optimizer,
             lambda step: min((step + 1) / rise, (self.steps - step) / max(1.0, self.steps - rise)),
@@ -116,8 +108,13 @@ class Learner(lightning.LightningModule):
         self._losses, self._started = [], time.perf_counter()
 
     def training_step(self, batch: Batch, index: int) -> Tensor:
+        push, agreement = self.schedule.adversarial, self.schedule.consistency
+        if push or agreement:
+            loss = twofold_loss(self.model, batch, adversarial=push, consistency=agreement)
+        else:
+            loss = self.model.loss(batch)
         # A batch may teach nothing, but other processes and fp16's scaler wait for a gradient.
-        loss = self.model.loss(batch) + 0 * next(reversed(self._trained.values())).sum()
+        loss = loss + 0 * next(reversed(self._trained.values())).sum()
         self._unchecked.append(loss.detach())
         if len(self._unchecked) == _CHECK_EVERY:
             self._check_losses()
@@ -167,7 +164,7 @@ class Learner(lightning.LightningModule):
                     f"{len(self._losses)}. Lower encoder.learning_rate and trainer.learning_rate, "
                     "or set trainer.precision=fp32."
                 )
-        rate = self.trainer.optimizers[0].param_groups[1]["lr"]
+        rate = self.trainer.optimizers[0].param_groups[0]["lr"]
         self._tell({"batch_loss": sum(losses) / len(losses), "learning_rate": rate})
 
     def _tell(self, values: dict[str, float]) -> None:

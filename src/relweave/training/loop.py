@@ -40,9 +40,8 @@ def fit(
     """Train `model` in place. Without `score_dev`, the last epoch's weights stay."""
     gc.collect()  # Lightning's objects form cycles, which hold an earlier model's memory.
     ranks, device = Ranks.current(), choose_device(schedule.accelerator)
-    sentences = [example.words for example in examples]
     sampler = ShuffledBuckets(
-        model.encoder.lengths(sentences),
+        model.encoder.lengths([example.passage for example in examples]),
         words=schedule.words(len(examples)),
         sentences=schedule.sentences(len(examples)),
         seed=schedule.seed,
@@ -71,7 +70,7 @@ def fit(
         checkpoint=checkpoint,
         report=report,
     )
-    learner.history.words = sum(map(len, sentences))
+    learner.history.words = sum(len(example.words) for example in examples)
     for name in ("lightning.pytorch", "lightning.fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
     with warnings.catch_warnings():

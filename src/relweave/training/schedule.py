@@ -35,9 +35,12 @@ class Schedule:
     accumulate_grad_batches: int
     learning_rate: float
     encoder_learning_rate: float
+    layer_decay: float
     weight_decay: float
     warmup: float
     gradient_clip: float
+    adversarial: float
+    consistency: float
     accelerator: str
     precision: str | int
     workers: int | None

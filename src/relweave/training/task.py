@@ -101,6 +101,6 @@ class Task(ABC, Generic[Trained]):
 
     def _encoder_spec(self, examples: Sequence[Example]) -> Spec:
         spec = {k: v for k, v in self.config["encoder"].items() if k != "learning_rate"}
-        if "name" in spec:
-            spec["name"] = str(Path(str(spec["name"])).expanduser())
+        for key in (key for key in ("name", "vectors") if spec.get(key) is not None):
+            spec[key] = str(Path(str(spec[key])).expanduser())
         return spec | ENCODERS[spec["kind"]].survey([example.words for example in examples])

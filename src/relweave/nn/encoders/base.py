@@ -33,6 +33,10 @@ class Encoder(nn.Module, ABC):
     @abstractmethod
     def prepare(self, sentences: Sentences) -> Batch: ...
 
+    def entrance(self) -> nn.Module:
+        """The part that gives its input vectors, `[sentences, tokens, width]`."""
+        return self
+
     def lengths(self, sentences: Sentences) -> list[int]:
         """The tokens that each sentence takes up in a batch."""
         return [len(sentence) for sentence in sentences]

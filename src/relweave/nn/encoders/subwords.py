@@ -13,22 +13,40 @@ from relweave.nn.encoders.base import Sentences, casing
 _REMEMBERED_WORDS = 200_000
 
 
+class Splitter:
+    """Gives each word's subwords and casing. It splits each word on its own, once."""
+
+    def __init__(self, tokenizer: Tokenizer, *, unknown: int) -> None:
+        self.tokenizer = Tokenizer.from_str(tokenizer.to_str())
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.tokenizer.encode_special_tokens = True  # A "[SEP]" in the text is text.
+        self._unknown = unknown
+        self._known: dict[str, tuple[list[int], int]] = {}
+
+    def __call__(self, words: Sequence[str]) -> list[tuple[list[int], int]]:
+        if len(self._known) > _REMEMBERED_WORDS:
+            self._known = {}
+        known = self._known
+        for word in set(words).difference(known):
+            # Byte-level vocabularies mark the start of a word by the space before it.
+            ids = self.tokenizer.encode(" " + word, add_special_tokens=False).ids
+            known[word] = (ids or [self._unknown], casing(word))
+        return [known[word] for word in words]
+
+
 class Subwords:
-    """Splits each word on its own, once. `window` counts subwords, the special ones included."""
+    """`window` counts subwords, the special ones included."""
 
     def __init__(self, tokenizer: Tokenizer, *, window: int, padding: int, unknown: int) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # A "[SEP]" in the text is text.
-        probe = self._tokenizer.encode("a")
+        self._split = Splitter(tokenizer, unknown=unknown)
+        probe = self._split.tokenizer.encode("a")
         first = probe.special_tokens_mask.index(0)
         self._before = probe.ids[:first]
         self._after = probe.ids[first + probe.special_tokens_mask.count(0) :]
         self._room = window - len(self._before) - len(self._after)
-        self._window, self._padding, self._unknown = window, padding, unknown
-        self._known: dict[str, tuple[list[int], int]] = {}
-        self.uncased = self._tokenizer.encode("A").ids == probe.ids
+        self._window, self._padding = window, padding
+        self.uncased = self._split.tokenizer.encode("A").ids == probe.ids
 
     def __call__(self, sentences: Sentences) -> Batch:
         """The encoder's inputs, each `[windows, subwords]`, and how they pool into words.
@@ -73,16 +91,6 @@ class Subwords:
 
     def lengths(self, sentences: Sentences) -> list[int]:
         return [sum(len(pieces) for pieces, _ in self._split(words)) for words in sentences]
-
-    def _split(self, words: Sequence[str]) -> list[tuple[list[int], int]]:
-        if len(self._known) > _REMEMBERED_WORDS:
-            self._known = {}
-        known = self._known
-        for word in set(words).difference(known):
-            # Byte-level vocabularies mark the start of a word by the space before it.
-            ids = self._tokenizer.encode(" " + word, add_special_tokens=False).ids
-            known[word] = (ids or [self._unknown], casing(word))
-        return [known[word] for word in words]
 
     def _windows(self, start: int, end: int) -> Iterator[tuple[int, int, int, int]]:
         """Overlapping windows, each with the stretch that it, of all of them, speaks for."""

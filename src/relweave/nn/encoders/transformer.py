@@ -74,6 +74,9 @@ class TransformerEncoder(Encoder):
     def prepare(self, sentences: Sentences) -> Batch:
         return self.subwords(sentences)
 
+    def entrance(self) -> nn.Module:
+        return self.transformer.get_input_embeddings()
+
     def lengths(self, sentences: Sentences) -> list[int]:
         return self.subwords.lengths(sentences)
 

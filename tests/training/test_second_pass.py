@@ -1,0 +1,46 @@
+import pytest
+import torch
+from torch.nn.functional import kl_div
+
+import relweave
+from relweave.training.extraction import Extraction
+from relweave.training.second_pass import twofold_loss
+from tests.support import SAMPLE, SMALL, compose
+
+
+def started(*overrides):
+    """An untrained model without dropout, and a batch for it."""
+    torch.manual_seed(0)
+    task = Extraction(compose("task=joint", "graphs=seq", "syntax=none", *SMALL, *overrides))
+    model, examples = task._start(relweave.read(SAMPLE / "dev.jsonl"))
+    return model.eval(), model.collate([each for each in examples if each.relations][:4])
+
+
+@pytest.mark.parametrize("encoder", ["embedding", "bilstm", "minilm"])
+def test_the_push_raises_the_loss_more_than_any_random_one_of_its_size(encoder, tiny_bert):
+    named = [f"encoder.name={tiny_bert}", "pairs=markers"] * (encoder == "minilm")
+    model, batch = started(f"encoder={encoder}", *named)
+    plain = model.loss(batch)
+    rise = 2 * (twofold_loss(model, batch, adversarial=0.01, consistency=0) - plain)
+    assert model.loss(batch) == plain
+    model.encoder.entrance().register_forward_hook(
+        lambda _, __, vectors: vectors + 0.01 * vectors.std() * torch.randn_like(vectors)
+    )
+    assert rise > 3 * max(abs(model.loss(batch) - plain) for _ in range(10)) > 0
+
+
+def test_consistency_adds_the_divergence_of_two_passes_with_dropout():
+    model, batch = started("encoder=bilstm", "task=relations")
+    same = twofold_loss(model, batch, adversarial=0, consistency=1)
+    torch.testing.assert_close(same, model.loss(batch))
+
+    scores, losses = [], []
+    model.train().classifier.register_forward_hook(lambda _, __, logits: scores.append(logits))
+    for weight in (0, 3):
+        torch.manual_seed(1)
+        losses.append(twofold_loss(model, batch, adversarial=0, consistency=weight))
+    one, other = (each.log_softmax(1) for each in scores[:2])
+    both = (kl_div(*p, log_target=True, reduction="sum") for p in ((one, other), (other, one)))
+    expected = 3 * sum(both).item() / 2 / 4
+    assert (losses[1] - losses[0]).item() == pytest.approx(expected, rel=1e-2)
+    assert expected > 1e-3
