@@ -36,6 +36,7 @@ data:
   covers: null  # the labels of which every instance is marked; null is all
   measure: f1  # or macro_f1: what chooses the best epoch
   dev_share: 0.1  # of the training documents, held out where there is no dev split
+  train_share: 1.0  # of the training documents, the share that is learnt from
   train_on_dev: false  # train on train + dev, and keep the last epoch
   without_genres: []  # values of meta.genre to keep out of train and dev
 

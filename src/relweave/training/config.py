@@ -84,7 +84,7 @@ _RULES: dict[str, Rule] = {
     "least_count": _whole(1),
     "nil_bias": ("a number", lambda value: type(value) in (int, float) and math.isfinite(value)),
     **dict.fromkeys(
-        ("decay", "layer_decay"),
+        ("decay", "layer_decay", "train_share"),
         ("a number above 0, up to 1", lambda v: _RATE[1](v) and 0 < v <= 1),
     ),
     "sources": _or_null(_NAMES),

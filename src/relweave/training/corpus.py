@@ -1,6 +1,8 @@
 """A run's corpus: its splits, and the task that it is annotated for."""
 
 import logging
+import random
+from dataclasses import replace
 from pathlib import Path
 
 from relweave import store
@@ -28,6 +30,7 @@ def load(
     """
     data = config["data"] | ({"train_on_dev": True} if config["folds"] else {})
     corpus = _splits(data if tested else data | {"test": None})
+    corpus = replace(corpus, train=_drawn(corpus.train, data["train_share"]))
     if config["folds"] or not tested:
         corpus = Corpus(corpus.train, corpus.dev)
     ontology = None if config["ontology"] is None else load_ontology(str(config["ontology"]))
@@ -87,6 +90,12 @@ def _splits(data: Config) -> Corpus:
         log.warning("One document cannot be split into train and dev; the last epoch is kept.")
         return corpus
     return corpus.with_dev(data["dev_share"])
+
+
+def _drawn(documents: list[Document], share: float) -> list[Document]:
+    """The same ones for every seed, in their order. A larger share has those of a smaller one."""
+    order = random.Random(1).sample(range(len(documents)), len(documents))
+    return [documents[index] for index in sorted(order[: max(1, round(share * len(order)))])]
 
 
 def _choose_task(documents: list[Document], task: str | None, *, relates: bool) -> str:
