@@ -121,3 +121,17 @@ def test_long_and_confident_in_half_precision_stays_finite(dtype):
 def test_a_mask_with_a_hole_is_refused():
     with pytest.raises(ValueError, match="hole"):
         ConstrainedCRF(legal_tags(1)).decode(torch.zeros(1, 3, 5), torch.tensor([[1, 0, 1]]))
+
+
+@given(seeds, st.lists(st.integers(1, 12), min_size=1, max_size=70), st.integers(1, 6))
+def test_a_batch_in_fp32_decodes_as_pytorch_crf_does_without_the_illegal_steps(
+    seed, lengths, kinds
+):
+    legal = legal_tags(kinds)
+    ours, theirs = random_crf(legal, seed).float(), torchcrf.CRF(tag_count(kinds), batch_first=True)
+    for name, allowed in zip(("start_", "", "end_"), legal, strict=True):
+        name += "transitions"
+        getattr(theirs, name).data = getattr(ours, name).data.masked_fill(~allowed, -1e4)
+    emissions = torch.randn(len(lengths), max(lengths), ours.num_tags)
+    mask = length_mask(torch.tensor(lengths), max(lengths))
+    assert ours.decode(emissions, mask) == theirs.decode(emissions, mask)

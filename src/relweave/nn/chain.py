@@ -1,7 +1,7 @@
 """Dynamic programs over a chain of tags. A forbidden start, step or end scores minus infinity.
 
 Each takes `emissions` `[batch, words, tags]`, `lengths` `[batch]`, `start` and `end` `[tags]` and
-`steps` `[from, to]`, in float64, and costs words x tags² a sentence.
+`steps` `[from, to]`, and costs at most words x tags² a sentence. Only `viterbi` can do in float32.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from numba import njit
 
 # Below this a sum of probabilities has lost its digits, and is redone in log space.
 _TINY = 1e-250
-_LANES = 16
 _FAST = {"reassoc", "contract"}  # Lets sums vectorise, and keeps infinities meaningful.
 
 
@@ -88,33 +87,44 @@ def viterbi(
     steps: np.ndarray,
     end: np.ndarray,
 ) -> np.ndarray:
-    """The best paths, `[batch, words]`, with 0 as padding."""
+    """The best paths, `[batch, words]`, with 0 as padding. It visits the legal steps only."""
     batch, longest, tags = emissions.shape
+    # Each tag's predecessors. Past their count stands tag 0, which does no harm to a maximum.
+    sources, counts = np.zeros((tags, tags + 3), np.uint64), np.zeros(tags, np.int64)
+    for tag in range(tags):
+        for before in range(tags):
+            if steps[before, tag] > -np.inf:
+                sources[tag, counts[tag]] = before
+                counts[tag] += 1
+    # The sentences as the innermost loop, and four predecessors a pass, keep it in SIMD.
+    best, here = np.empty((longest, tags, batch), steps.dtype), np.empty(batch, steps.dtype)
+    for word in range(longest):
+        last = best[word - 1]
+        for tag in range(tags):
+            for row in range(batch):
+                here[row] = -np.inf if word else start[tag]
+            for first in range(0, counts[tag] if word else 0, 4):
+                a, b = sources[tag, first], sources[tag, first + 1]
+                c, d = sources[tag, first + 2], sources[tag, first + 3]
+                by_a, by_b, by_c, by_d = steps[a, tag], steps[b, tag], steps[c, tag], steps[d, tag]
+                for row in range(batch):
+                    early = max(last[a, row] + by_a, last[b, row] + by_b)
+                    here[row] = max(here[row], early, max(last[c, row] + by_c, last[d, row] + by_d))
+            for row in range(batch):
+                best[word, tag, row] = here[row] + emissions[row, word, tag]
+    # Finding each predecessor again costs less than recording all of them above.
     paths = np.zeros((batch, longest), np.int64)
-    # Rows of whole vectors, and four predecessors a pass, keep the innermost loop in SIMD.
-    width = -(-tags // _LANES) * _LANES
-    onward = np.full((width, width), -np.inf)
-    onward[:tags, :tags] = steps
-    best = np.full((longest, width), -np.inf)
-    for row in range(batch):
-        last = lengths[row] - 1
-        best[0, :tags] = start + emissions[row, 0]
-        for word in range(1, last + 1):
-            here = best[word]
-            here[:] = -np.inf
-            for before in range(0, tags, 4):
-                one, two = best[word - 1, before], best[word - 1, before + 1]
-                three, four = best[word - 1, before + 2], best[word - 1, before + 3]
-                for tag in range(width):
-                    early = max(one + onward[before, tag], two + onward[before + 1, tag])
-                    late = max(three + onward[before + 2, tag], four + onward[before + 3, tag])
-                    here[tag] = max(here[tag], max(early, late))
-            for tag in range(tags):
-                here[tag] += emissions[row, word, tag]
-        # Finding each predecessor again costs less than recording all of them above.
-        _, paths[row, last] = best_sum(best[last, :tags], end)
-        for word in range(last, 0, -1):
-            _, paths[row, word - 1] = best_sum(best[word - 1, :tags], steps[:, paths[row, word]])
+    for word in range(longest - 1, -1, -1):
+        for row in range(batch):
+            if word == lengths[row] - 1:
+                _, paths[row, word] = best_sum(best[word, :, row], end)
+            elif word < lengths[row]:
+                tag, peak, place = paths[row, word + 1], steps.dtype.type(-np.inf), np.uint64(0)
+                for source in range(counts[tag]):
+                    before = sources[tag, source]
+                    score = best[word, before, row] + steps[before, tag]
+                    place, peak = before if score > peak else place, max(score, peak)
+                paths[row, word] = place
     return paths
 
 

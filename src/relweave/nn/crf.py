@@ -54,20 +54,27 @@ class ConstrainedCRF(torchcrf.CRF):
     def decode(self, emissions: Tensor, mask: Tensor | None = None) -> list[list[int]]:
         self._validate(emissions, mask=mask)
         lengths = _lengths(emissions, mask)
-        paths = viterbi(_array(emissions), lengths, *map(_array, self._transitions()))
-        return [path[:length] for path, length in zip(paths.tolist(), lengths, strict=True)]
+        paths = self._best_paths(emissions, lengths)
+        return [
+            path[:length] for path, length in zip(paths.tolist(), lengths.tolist(), strict=True)
+        ]
 
     def decode_segments(self, emissions: Tensor, mask: Tensor) -> "Decoded":
         """The best paths, with what it takes to give any stretch of them a probability."""
         lengths, scores = _lengths(emissions, mask), _array(emissions)
         start, steps, end = map(_array, self._transitions())
-        paths = viterbi(scores, lengths, start, steps, end)
+        paths = self._best_paths(emissions, lengths)
         posterior = forward_backward(scores, lengths, start, steps, end)
         inside = np.arange(paths.shape[1]) < lengths[:, None]
         gains = _along(scores, paths)
         gains[:, 1:] += steps[paths[:, :-1], paths[:, 1:]]
         surplus = _along(posterior.forward, paths) - np.where(inside, gains, 0).cumsum(1)
         return Decoded(paths, _along(posterior.marginals, paths), surplus)
+
+    def _best_paths(self, emissions: Tensor, lengths: np.ndarray) -> np.ndarray:
+        dtype = torch.promote_types(emissions.dtype, torch.float32)
+        scores, *transitions = (_array(each, dtype) for each in (emissions, *self._transitions()))
+        return viterbi(scores, lengths, *transitions)
 
     def _transitions(self) -> tuple[Tensor, Tensor, Tensor]:
         return (
@@ -146,8 +153,8 @@ def _observe_choices(
     return within.normalisers, within.marginals, within.step_counts
 
 
-def _array(scores: Tensor) -> np.ndarray:
-    return scores.detach().cpu().double().contiguous().numpy()
+def _array(scores: Tensor, dtype: torch.dtype = torch.float64) -> np.ndarray:
+    return scores.detach().cpu().to(dtype).contiguous().numpy()
 
 
 def _along(table: np.ndarray, paths: np.ndarray) -> np.ndarray:
