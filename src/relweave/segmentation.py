@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from relweave.document import Document, Sentence, Span
 from relweave.errors import ConfigError, first_line
@@ -100,6 +100,7 @@ class Segmenter:
 
     def _blank(self) -> "Language":
         import spacy
+        from spacy.attrs import IS_PUNCT, IS_SPACE, LANG, NORM
 
         try:
             rules = spacy.blank(self.language)
@@ -109,6 +110,10 @@ class Segmenter:
                 f"en or de, or xx for general rules. spaCy says: {first_line(error)}"
             ) from None
         rules.add_pipe("sentencizer")
+        # Most of the time of a new word would go into attributes that nothing here reads.
+        vocabulary: Any = rules.vocab
+        getters, read = vocabulary.lex_attr_getters, (LANG, NORM, IS_SPACE, IS_PUNCT)
+        vocabulary.lex_attr_getters = {key: getters[key] for key in read if key in getters}
         return rules
 
     def _sentences(self, document: Document) -> list[Sentence]:

@@ -21,9 +21,9 @@ class Bags(NamedTuple):
 
     @classmethod
     def of(cls, rows: Tensor, members: Tensor, weights: Tensor, count: int) -> Self:
-        ordered, order = rows.sort(stable=True)
-        starts = torch.searchsorted(ordered, torch.arange(count, device=rows.device))
-        return cls(members[order], starts, weights[order])
+        order = rows.argsort(stable=True)
+        sizes = rows.new_zeros(count).index_add_(0, rows, torch.ones_like(rows))
+        return cls(members[order], sizes.cumsum(0) - sizes, weights[order])
 
     def sums(self, table: Tensor) -> Tensor:
         return embedding_bag(
