@@ -70,7 +70,8 @@ def report(results, machine, *, quick):
     lines = ["**A quick check of the harness. These figures are no measurement.**", ""] * quick
     lines += [
         f"{machine['cpu']}, {machine['cores']} cores, {machine['threads']} torch threads, "
-        f"{'native' if machine['bf16'] else 'no native'} bf16; Python {machine['python']}, "
+        f"{'native' if machine['bf16'] else 'no native'} bf16, "
+        f"{'with' if machine['int8'] else 'no'} int8 prediction; Python {machine['python']}, "
         f"torch {machine['torch']}; {machine['date']}. Two F1 scores are entity / strict relation.",
         "",
         _line(_HEADINGS),

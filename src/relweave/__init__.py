@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+import sys
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from relweave.corpora.reading import read
@@ -10,6 +13,7 @@ from relweave.errors import RelweaveError
 from relweave.network.weaving import weave
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from pathlib import Path
 
     from relweave.pipeline import Pipeline
@@ -22,8 +26,24 @@ def load(
 ) -> Pipeline:
     """Load a trained model from its folder, its run folder or the Hugging Face hub.
 
-    `precision` is `fp32`, `bf16`, or `auto` for bf16 where the device has it natively.
+    `precision` is `fp32`, `bf16`, or `auto`. That is int8 for a MiniLM on a CPU with AVX-512 VNNI,
+    and otherwise bf16 where the device has it natively.
     """
-    from relweave.pipeline import Pipeline  # Here, so that `import relweave` needs no torch.
+    with _one_collection():
+        from relweave.pipeline import Pipeline  # Here, so that `import relweave` needs no torch.
 
-    return Pipeline.load(model, device=device, precision=precision)
+        return Pipeline.load(model, device=device, precision=precision)
+
+
+@contextmanager
+def _one_collection() -> Iterator[None]:
+    """Look for garbage once after the first load's imports, not many times during them."""
+    if "relweave.pipeline" in sys.modules or not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        gc.collect()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 
 from relweave import store
 from relweave.document import Relation
+from relweave.entities.base import Tagger
 from relweave.entities.neural import CRFTagger
 from relweave.entities.taggers import TAGGERS
 from relweave.example import Example
@@ -17,6 +19,7 @@ from relweave.nn.batching import by_length, padded
 from relweave.nn.choices import choice_loss
 from relweave.nn.device import Batch, to_device
 from relweave.nn.model import Model
+from relweave.nn.streams import in_streams
 from relweave.ontology.reading import from_values
 from relweave.relations.base import Classifier, FittedClassifier
 from relweave.relations.classes import NIL, Classes
@@ -93,7 +96,6 @@ class Extractor(Model):
         tags = [self.tagger.emissions] if isinstance(self.tagger, CRFTagger) else []
         return [*tags, *([self.classifier] if isinstance(self.classifier, GNNClassifier) else [])]
 
-    @torch.inference_mode()
     def predict(
         self, examples: Sequence[Example], parse: Parse, *, given_mentions: bool = False
     ) -> list[Example]:
@@ -101,21 +103,10 @@ class Extractor(Model):
         tagger = None if given_mentions else self.tagger
         results = [replace(example, relations=[]) for example in examples]
         needed = [example for example in results if tagger or example.has_pair]
-        for indices in by_length(self.encoder.lengths([example.passage for example in needed])):
-            batch, words = [needed[index] for index in indices], _UNREAD
-            if (tagger and tagger.reads_vectors) or self._shares_words:
-                words = self._encode(to_device(self._inputs(batch), self.device))
-            if tagger:
-                for example, mentions in zip(batch, tagger.find(words, batch), strict=True):
-                    example.mentions = mentions
-            if self.classifier and (rows := _relatable(batch, self.classifier.classes)):
-                paired = [batch[row] for row in rows]
-                parsed = [replace(e, syntax=s) for e, s in zip(paired, parse(paired), strict=True)]
-                if self._shares_words:
-                    words = words[rows, : max(len(example.words) for example in paired)]
-                found = self._relate(self.classifier, words, parsed)
-                for example, relations in zip(paired, found, strict=True):
-                    example.relations = relations
+        lengths = self.encoder.lengths([example.passage for example in needed])
+        batches = [[needed[index] for index in indices] for indices in by_length(lengths)]
+        # The longest sentences go first, so that the streams end at about the same time.
+        in_streams(partial(self._annotate, tagger, parse), batches[::-1], wanted=self.is_int8)
         return results
 
     @property
@@ -133,6 +124,22 @@ class Extractor(Model):
     def _encode(self, inputs: Batch) -> Tensor:
         words = self.encoder(inputs)
         return words.take_along_dim(inputs["own"][..., None], 1) if self.context else words
+
+    def _annotate(self, tagger: Tagger | None, parse: Parse, batch: list[Example]) -> None:
+        words = _UNREAD
+        if (tagger and tagger.reads_vectors) or self._shares_words:
+            words = self._encode(to_device(self._inputs(batch), self.device))
+        if tagger:
+            for example, mentions in zip(batch, tagger.find(words, batch), strict=True):
+                example.mentions = mentions
+        if self.classifier and (rows := _relatable(batch, self.classifier.classes)):
+            paired = [batch[row] for row in rows]
+            parsed = [replace(e, syntax=s) for e, s in zip(paired, parse(paired), strict=True)]
+            if self._shares_words:
+                words = words[rows, : max(len(example.words) for example in paired)]
+            found = self._relate(self.classifier, words, parsed)
+            for example, relations in zip(paired, found, strict=True):
+                example.relations = relations
 
     def _relate(
         self, classifier: Classifier, words: Tensor, examples: list[Example]

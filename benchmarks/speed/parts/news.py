@@ -41,7 +41,7 @@ def measure(bench):
         "on one sentence. Names is the F1 of people, organisations and places in CoNLL04's test "
         "split, where an overlap matches. On model-labelled news, relweave scores "
         f"{f1_text(ours['f1'])} (fp32: {f1_text(plain['f1'])}). The encoders' inputs are recorded "
-        "in the timed pass and replayed alone."
+        "in the timed pass and replayed alone, on as many cores."
     )
     measured = {"relweave": ours, "fp32": plain, "spacy": theirs, "words": words}
     return Result(

@@ -1,9 +1,12 @@
 """A relweave model through its Python interface."""
 
+from functools import partial
+
 import torch
 
 import relweave
 from benchmarks.speed.workers.clock import median_each, timed
+from relweave.nn.streams import in_streams
 
 
 def pipe(*, model, precision, warm_up, workloads):
@@ -29,7 +32,8 @@ def pipe_and_replay(*, precision, warm_up, texts):
     seconds, _ = timed(_annotate, pipeline, texts)
     for hook in hooks:
         hook.remove()
-    return {"seconds": seconds, "encoders": timed(_replay, calls)[0] if calls else None}
+    replay = partial(in_streams, _replay, calls, wanted=pipeline.extractor.is_int8)
+    return {"seconds": seconds, "encoders": timed(replay)[0] if calls else None}
 
 
 def accuracy(*, precision, gold, texts):
@@ -61,11 +65,10 @@ def _annotate(pipeline, texts):
     return list(pipeline.pipe(texts))
 
 
-@torch.inference_mode()
-def _replay(calls):
-    for network, arguments, keywords, autocast in calls:
-        with torch.autocast("cpu", enabled=autocast):
-            network(*arguments, **keywords)
+def _replay(call):
+    network, arguments, keywords, autocast = call
+    with torch.autocast("cpu", enabled=autocast):
+        network(*arguments, **keywords)
 
 
 def _record(document):

@@ -12,7 +12,7 @@ from pathlib import Path
 def describe():
     import torch
 
-    from relweave.nn.device import choose_dtype
+    from relweave.nn.device import allows_int8, choose_dtype
 
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
@@ -21,6 +21,7 @@ def describe():
         "cores": len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count(),
         "threads": torch.get_num_threads(),
         "bf16": choose_dtype("auto", torch.device("cpu")) == torch.bfloat16,
+        "int8": allows_int8("auto", torch.device("cpu")),
         "python": platform.python_version(),
         "torch": torch.__version__,
     }

@@ -12,7 +12,7 @@ ModelName = Annotated[str | None, Option("--model", help="A model or run folder,
 Out = Annotated[Path | None, Option(help="The file to write, instead of standard output.")]
 Format = Annotated[str | None, Option(help=f"One of {', '.join(FORMATS)}; by default detected.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:1 and so on.")]
-Precision = Annotated[str, Option(help="fp32, bf16, or auto for bf16 where it is native.")]
+Precision = Annotated[str, Option(help="fp32, bf16, or auto for int8 or bf16 where native.")]
 Language = Annotated[str, Option(help="Whose rules split text into sentences and words.")]
 GivenMentions = Annotated[
     bool, Option("--given-mentions", help="Keep the input's mentions; predict relations only.")

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 
 from relweave.errors import ConfigError, first_line, require_choice
+from relweave.nn.int8.registers import has_vnni
 
 Batch = dict[str, Any]
 """Tensors by name, possibly nested."""
@@ -27,6 +28,11 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     if precision == "auto":
         precision = "bf16" if _has_native_bf16(device) else "fp32"
     return torch.bfloat16 if precision == "bf16" else torch.float32
+
+
+def allows_int8(precision: str, device: torch.device) -> bool:
+    """Whether a small BERT predicts in 8-bit integers. All else has the type of `choose_dtype`."""
+    return precision == "auto" and device.type == "cpu" and has_vnni()
 
 
 def to_device(batch: Batch, device: torch.device) -> Batch:

@@ -12,8 +12,10 @@ from torch import Tensor, nn
 from relweave import store
 from relweave.errors import ModelError
 from relweave.example import Example
-from relweave.nn.device import Batch, choose_device, choose_dtype
-from relweave.nn.encoders import ENCODERS
+from relweave.nn.device import Batch, allows_int8, choose_device, choose_dtype
+from relweave.nn.encoders import ENCODERS, TransformerEncoder
+from relweave.nn.int8.bert import Bert
+from relweave.nn.int8.heads import round_heads
 from relweave.nn.memory import keep_freed_memory
 from relweave.nn.packed import pack_linears
 from relweave.store import Spec
@@ -34,6 +36,11 @@ class Model(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(chain(self.parameters(), self.buffers())).device
 
+    @property
+    def is_int8(self) -> bool:
+        """Whether the encoder is. It then uses one core, so batches should run side by side."""
+        return isinstance(getattr(self.encoder, "transformer", None), Bert)
+
     def size(self) -> int:
         """The number of its weights, frozen ones included."""
         return sum(each.numel() for each in self.state_dict().values() if each.is_floating_point())
@@ -52,6 +59,8 @@ class Model(nn.Module, ABC):
     def freeze(self, dtype: torch.dtype) -> None:
         """Give up training for faster prediction."""
         self.encoder.freeze(dtype)
+        if self.is_int8:
+            round_heads(self)
         pack_linears(self, dtype)
 
     def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
@@ -67,12 +76,13 @@ class Model(nn.Module, ABC):
     def load(cls, folder: Path, *, device: str = "auto", precision: str = "auto") -> Self:
         """The saved model, ready to predict."""
         place = choose_device(device)
-        dtype, model = choose_dtype(precision, place), cls.restore(folder, trainable=False)
+        dtype = choose_dtype(precision, place)
+        model = cls.restore(folder, trainable=False, int8=allows_int8(precision, place))
         model.freeze(dtype)
         return model.to(place).eval().requires_grad_(False)
 
     @classmethod
-    def restore(cls, folder: Path, *, trainable: bool = True) -> Self:
+    def restore(cls, folder: Path, *, trainable: bool = True, int8: bool = False) -> Self:
         """The saved model, as training left it."""
         spec, weights = store.read_spec(folder), store.read_weights(folder)
         if (kind := spec.pop("kind", None)) != cls.kind:
@@ -81,6 +91,8 @@ class Model(nn.Module, ABC):
         with store.opening(folder), torch.random.fork_rng(devices=[]):
             part = ENCODERS[spec["encoder"]["kind"]]
             encoder = part.locate(spec["encoder"], folder)
+            if int8 and part is TransformerEncoder:
+                encoder = {**encoder, "int8": True}
             model = cls({**spec, "encoder": encoder if trainable else part.for_prediction(encoder)})
             names = [name for name in weights if name.startswith("encoder.")]
             model.encoder.restore({n.removeprefix("encoder."): weights.pop(n) for n in names})

@@ -1,7 +1,7 @@
 """The parser: parts of speech, dependencies and phrases from one pass of an encoder."""
 
 from collections.abc import Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from relweave.nn.batching import by_length, length_mask, padded
 from relweave.nn.device import Batch, to_device
 from relweave.nn.dropout import Dropout
 from relweave.nn.model import Model
+from relweave.nn.streams import in_streams
 from relweave.parser.decoding import best_heads, best_spans
 from relweave.parser.scorers import PairScorer
 from relweave.store import Spec
@@ -41,7 +42,7 @@ class Parser(Model):
         super().__init__(spec)
         self.tags: list[str] = spec["pos"]
         self.dependencies: list[str] = spec["dependencies"]
-        self.chains = [tuple(chain) for chain in spec["phrases"]]
+        self.chains = [tuple(labels) for labels in spec["phrases"]]
         width = self.encoder.width
         sizes = {"width": spec["width"], "label_width": spec["label_width"]}
         self.dropout = Dropout(spec["dropout"])
@@ -57,7 +58,7 @@ class Parser(Model):
             "pos": sorted({tag for tree in trees for tag in tree.pos or []}),
             "attaches": any(tree.heads for tree in trees),
             "dependencies": sorted({label for tree in trees for label in tree.dependencies or []}),
-            "phrases": sorted({chain for tree in trees for _, chain in _chains(tree)}),
+            "phrases": sorted({labels for tree in trees for _, labels in _chains(tree)}),
         }
 
     def forward(self, inputs: Batch, mask: Tensor) -> Scores:
@@ -79,7 +80,7 @@ class Parser(Model):
             labelled = enumerate(zip(own, syntax.dependencies or [], strict=False))
             arcs += [(row, word, head, self.dependencies.index(d)) for word, (head, d) in labelled]
             spans += [
-                (row, a, b - 1, self.chains.index(chain)) for (a, b), chain in _chains(syntax)
+                (row, a, b - 1, self.chains.index(labels)) for (a, b), labels in _chains(syntax)
             ]
         return {
             "inputs": self.encoder.prepare([example.words for example in examples]),
@@ -109,16 +110,16 @@ class Parser(Model):
             total = total + cross_entropy(logits, targets, reduction="sum")
         return total / mask.sum()
 
-    @torch.inference_mode()
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Syntax]:
         cut = [
             [words[start : start + LONGEST_PIECE] for start in range(0, len(words), LONGEST_PIECE)]
             for words in sentences
         ]
         pieces = [piece for parts in cut for piece in parts]
-        parsed: dict[int, Syntax] = {}
-        for batch in by_length(self.encoder.lengths(pieces)):
-            parsed.update(zip(batch, self._parse_batch([pieces[i] for i in batch]), strict=True))
+        batches = by_length(self.encoder.lengths(pieces))
+        texts = [[pieces[index] for index in batch] for batch in batches]
+        found = in_streams(self._parse_batch, texts, wanted=self.is_int8)
+        parsed = dict(zip(chain(*batches), chain(*found), strict=True))
         in_order = (parsed[index] for index in range(len(pieces)))
         return [join(list(islice(in_order, len(parts))), [*map(len, parts)]) for parts in cut]
 

@@ -6,13 +6,14 @@ import shutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from relweave import store
 from relweave.document import Document
 from relweave.errors import ConfigError, InputError, first_line
 from relweave.example import Example
-from relweave.nn.device import choose_device, choose_dtype
+from relweave.nn.device import allows_int8, choose_device, choose_dtype
 from relweave.parser.model import Parser
 from relweave.syntax import ROOT, Syntax
 
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 
 ENGLISH = Path(__file__).parent / "english"
 """The parser that comes with the package."""
+_ONE_STREAM = Lock()
+"""Batches may be parsed side by side, but a parser loads once, and spaCy is not made for that."""
 
 
 def load_parser(
@@ -79,14 +82,19 @@ class BuiltIn(Source):
         return load_parser(self.folder, device=self.device, precision=self.precision)
 
     def __call__(self, examples: Sequence[Example]) -> list[Syntax]:
-        return self.parser.parse([example.words for example in examples]) if examples else []
+        if not examples:
+            return []
+        with _ONE_STREAM:
+            parser = self.parser
+        return parser.parse([example.words for example in examples])
 
     def admit(self, document: Document) -> None:
         check_language(document, self.language)
 
     def fingerprint(self) -> str:
         device = choose_device(self.device)
-        return f"{store.digest(self.folder)} {device.type} {choose_dtype(self.precision, device)}"
+        numbers = choose_dtype(self.precision, device), allows_int8(self.precision, device)
+        return f"{store.digest(self.folder)} {device.type} {numbers}"
 
     def save(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder, copy_function=shutil.copyfile)
@@ -95,6 +103,8 @@ class BuiltIn(Source):
 class Given(BuiltIn):
     """The documents' own trees. English text that brings none goes to the shipped parser."""
 
+    _warned = False
+
     def __call__(self, examples: Sequence[Example]) -> list[Syntax]:
         bare = [example for example in examples if not example.syntax.has_tree]
         if bare and self.language != "en":
@@ -102,7 +112,10 @@ class Given(BuiltIn):
                 f"The sentence '{' '.join(bare[0].words[:8])} ...' has no tree. This model reads "
                 "given trees, and the built-in parser is for English only."
             )
-        if bare and "parser" not in vars(self):  # Said once, as the parser is about to load.
+        with _ONE_STREAM:
+            is_first = bool(bare) and not self._warned
+            self._warned |= is_first
+        if is_first:
             log.warning("Some sentences have no tree. The built-in parser's may differ in style.")
         parsed = iter(super().__call__(bare))
         return [example.syntax if example.syntax.has_tree else next(parsed) for example in examples]
@@ -149,7 +162,8 @@ class Spacy(Source):
             )
             for example in examples
         )
-        return [self._syntax(doc) for doc in self.pipeline.pipe(docs)]
+        with _ONE_STREAM:
+            return [self._syntax(doc) for doc in self.pipeline.pipe(docs)]
 
     def fingerprint(self) -> str:
         return hashlib.sha256(self.pipeline.to_bytes(exclude=["vocab", "tokenizer"])).hexdigest()

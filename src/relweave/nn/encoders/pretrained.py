@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import torch
 
 from relweave.errors import ModelError, first_line
 from relweave.nn.encoders.attention import use_short_attention
+from relweave.nn.int8.bert import read_bert
 
 
 class Pretrained(NamedTuple):
@@ -23,6 +25,20 @@ def load_pretrained(name: str, revision: str | None, *, safetensors_only: bool) 
     with suppress(ModelError):
         return _load(name, revision, safetensors_only, cached=True)
     return _load(name, revision, safetensors_only, cached=False)
+
+
+def load_small_bert(name: str, revision: str | None) -> Pretrained | None:
+    """The encoder as one that can run in int8, if it is of that kind. `revision` is a commit."""
+    folder = Path(name)
+    if not folder.is_dir():
+        from huggingface_hub import try_to_load_from_cache
+
+        find = partial(try_to_load_from_cache, name, "model.safetensors", revision=revision)
+        if not isinstance(find(), str):
+            load_pretrained(name, revision, safetensors_only=True)  # It fetches the files.
+        folder = Path(str(find())).parent
+    found = read_bert(folder)
+    return Pretrained(*found, revision) if found else None
 
 
 def _load(name: str, revision: str | None, safetensors_only: bool, *, cached: bool) -> Pretrained:

@@ -12,8 +12,9 @@ from relweave.errors import ConfigError
 from relweave.nn.device import Batch
 from relweave.nn.dropout import replace_dropout
 from relweave.nn.encoders.base import CASINGS, Encoder, Sentences
-from relweave.nn.encoders.pretrained import load_pretrained, quietly
+from relweave.nn.encoders.pretrained import load_pretrained, load_small_bert, quietly
 from relweave.nn.encoders.subwords import Subwords
+from relweave.nn.int8.bert import Bert
 from relweave.store import Spec
 
 _FOLDER = "encoder"
@@ -36,9 +37,12 @@ class TransformerEncoder(Encoder):
         regularised: bool = True,
         revision: str | None = None,
         safetensors_only: bool = False,
+        int8: bool = False,
     ) -> None:
+        """With `int8`, a small BERT is built for prediction alone; any other is built as ever."""
         super().__init__()
-        model, self.tokenizer, self.revision = load_pretrained(
+        small = load_small_bert(name, revision) if int8 else None
+        model, self.tokenizer, self.revision = small or load_pretrained(
             name, revision, safetensors_only=safetensors_only or adapter_rank > 0
         )
         # RoBERTa numbers its positions from two.
@@ -98,7 +102,7 @@ class TransformerEncoder(Encoder):
 
     @classmethod
     def for_prediction(cls, spec: Spec) -> Spec:
-        return {**spec, "adapter_rank": 0}
+        return {**spec, "adapter_rank": 0, "frozen_layers": 0}
 
     def export(self, spec: Spec, folder: Path) -> tuple[Spec, Collection[str]]:
         """An adapter names its hub encoder and commit; any other encoder is written whole."""
@@ -122,7 +126,10 @@ class TransformerEncoder(Encoder):
         self.load_state_dict(own | weights, assign=True)
 
     def freeze(self, dtype: torch.dtype) -> None:
-        self.transformer.to(dtype)
+        if isinstance(self.transformer, Bert):
+            self.transformer.round()
+        else:
+            self.transformer.to(dtype)
 
     def _borrowed(self) -> dict[str, Tensor]:
         """The weights that the constructor loads, which a saved model therefore leaves out."""
