@@ -48,3 +48,17 @@ def test_dropout_drops_its_share_evenly_and_keeps_the_mean(share):
     assert (output == 0).float().mean(0).tolist() == pytest.approx([share] * 4, abs=0.01)
     assert output.mean().item() == pytest.approx(1, abs=0.01)
     assert torch.equal(dropout.eval()(ones), ones)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.float16, torch.float64])
+def test_dropout_follows_the_seed_and_passes_its_gradient(dtype):
+    def draws():
+        torch.manual_seed(0)
+        return [Dropout(0.5)(ones) for _ in range(2)]
+
+    ones = torch.ones(40, 500, dtype=dtype).T.requires_grad_()
+    first, second = draws()
+    assert torch.equal(first, draws()[0])
+    assert (first == second).float().mean().item() == pytest.approx(0.5, abs=0.02)
+    assert (first.dtype, first.unique().tolist()) == (dtype, [0, 2])
+    assert torch.equal(torch.autograd.grad(first.sum(), ones)[0], first)
