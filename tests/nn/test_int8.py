@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -157,3 +159,14 @@ def test_parses_are_the_same_in_streams_as_alone():
     words = ["The", "mayor", "of", "Tarsk", "opened", "a", "bridge", ","]
     sentences = [random.choice(words, length).tolist() for length in random.integers(1, 40, 150)]
     assert parser.parse(sentences)[:20] == [parser.parse([each])[0] for each in sentences[:20]]
+
+
+def test_the_shipped_model_starts_without_transformers_model_code():
+    loading = "import gc, relweave, sys; relweave.load(device='cpu')('Hi.')"
+    script = f"{loading}; print(gc.isenabled(), *sys.modules)"
+    said = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    collecting, *modules = said.stdout.split()
+    assert collecting == "True"
+    assert "transformers.modeling_utils" not in modules

@@ -4,10 +4,14 @@ Each takes `emissions` `[batch, words, tags]`, `lengths` `[batch]`, `start` and 
 `steps` `[from, to]`, and costs at most words x tags² a sentence. Only `viterbi` can do in float32.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+
+from relweave.nn.intrinsics import LANES, Code, inline
 
 # Below this a sum of probabilities has lost its digits, and is redone in log space.
 _TINY = 1e-250
@@ -79,7 +83,7 @@ def forward_backward(
     return Posterior(normalisers, forward, marginals, counts.transpose(0, 2, 1))
 
 
-@njit(cache=True, fastmath={"nnan", "nsz"})
+@njit(cache=True)
 def viterbi(
     emissions: np.ndarray,
     lengths: np.ndarray,
@@ -89,43 +93,66 @@ def viterbi(
 ) -> np.ndarray:
     """The best paths, `[batch, words]`, with 0 as padding. It visits the legal steps only."""
     batch, longest, tags = emissions.shape
-    # Each tag's predecessors. Past their count stands tag 0, which does no harm to a maximum.
-    sources, counts = np.zeros((tags, tags + 3), np.uint64), np.zeros(tags, np.int64)
+    sources, counts = np.empty((tags, tags), np.int16), np.zeros(tags, np.int64)
     for tag in range(tags):
         for before in range(tags):
             if steps[before, tag] > -np.inf:
                 sources[tag, counts[tag]] = before
                 counts[tag] += 1
-    # The sentences as the innermost loop, and four predecessors a pass, keep it in SIMD.
-    best, here = np.empty((longest, tags, batch), steps.dtype), np.empty(batch, steps.dtype)
-    for word in range(longest):
-        last = best[word - 1]
-        for tag in range(tags):
-            for row in range(batch):
-                here[row] = -np.inf if word else start[tag]
-            for first in range(0, counts[tag] if word else 0, 4):
-                a, b = sources[tag, first], sources[tag, first + 1]
-                c, d = sources[tag, first + 2], sources[tag, first + 3]
-                by_a, by_b, by_c, by_d = steps[a, tag], steps[b, tag], steps[c, tag], steps[d, tag]
-                for row in range(batch):
-                    early = max(last[a, row] + by_a, last[b, row] + by_b)
-                    here[row] = max(here[row], early, max(last[c, row] + by_c, last[d, row] + by_d))
-            for row in range(batch):
-                best[word, tag, row] = here[row] + emissions[row, word, tag]
-    # Finding each predecessor again costs less than recording all of them above.
     paths = np.zeros((batch, longest), np.int64)
-    for word in range(longest - 1, -1, -1):
-        for row in range(batch):
-            if word == lengths[row] - 1:
-                _, paths[row, word] = best_sum(best[word, :, row], end)
-            elif word < lengths[row]:
-                tag, peak, place = paths[row, word + 1], steps.dtype.type(-np.inf), np.uint64(0)
-                for source in range(counts[tag]):
-                    before = sources[tag, source]
-                    score = best[word, before, row] + steps[before, tag]
-                    place, peak = before if score > peak else place, max(score, peak)
-                paths[row, word] = place
+    # Each lane of a register is a sentence.
+    last, here = np.zeros((tags, LANES), steps.dtype), np.zeros((tags, LANES), steps.dtype)
+    origins = np.empty((longest, tags, LANES), np.int16)
+    for first in range(0, batch, LANES):
+        rows = range(first, min(batch, first + LANES))
+        for word in range(lengths[first : first + LANES].max()):
+            last, here, came = here, last, origins[word]
+            for lane, row in enumerate(rows):
+                for tag in range(tags):
+                    here[tag, lane] = emissions[row, word, tag]
+            for tag in range(tags):
+                if word:
+                    _arrive(here, came, last, steps, sources, tag, counts[tag])
+                else:
+                    here[tag] += start[tag]
+            for lane, row in enumerate(rows):
+                if word == lengths[row] - 1:
+                    _, paths[row, word] = best_sum(here[:, lane], end)
+        for word in range(longest - 1, 0, -1):
+            for lane, row in enumerate(rows):
+                if word < lengths[row]:
+                    paths[row, word - 1] = origins[word, paths[row, word], lane]
     return paths
+
+
+@inline
+def _arrive(
+    _: Any, here: Any, came: Any, last: Any, steps: Any, sources: Any, tag: Any, count: Any
+) -> Any:
+    """Add to `here[tag]` the best step from `last`, and set `came[tag]` to where it is from."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        code, (tag, count) = Code(context, builder, signature, arguments), arguments[5:]
+        scores, places = (
+            ir.VectorType(context.get_value_type(each.dtype), LANES) for each in (here, came)
+        )
+        peak = cgutils.alloca_once_value(builder, scores([-np.inf] * LANES))
+        place, zero = cgutils.alloca_once_value(builder, places(None)), tag.type(0)
+        with cgutils.for_range(builder, count) as loop:
+            source = builder.load(code.at(4, tag, loop.index, places.element))
+            before = builder.zext(source, tag.type)
+            step = code.repeated(builder.load(code.at(3, before, tag, scores.element)))
+            score = builder.fadd(builder.load(code.at(2, before, zero, scores), align=4), step)
+            is_better = builder.fcmp_ordered(">", score, builder.load(peak))
+            for best, value in ((peak, score), (place, code.repeated(source))):
+                builder.store(builder.select(is_better, value, builder.load(best)), best)
+        total = code.at(0, tag, zero, scores)
+        builder.store(
+            builder.fadd(builder.load(total, align=4), builder.load(peak)), total, align=4
+        )
+        builder.store(builder.load(place), code.at(1, tag, zero, places), align=2)
+
+    return types.void(here, came, last, steps, sources, types.intp, types.intp), generate
 
 
 @njit(cache=True, inline="always")

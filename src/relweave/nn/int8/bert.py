@@ -15,7 +15,8 @@ from torch import Tensor, nn
 
 from relweave.nn.int8.layers import Layers, encode
 from relweave.nn.int8.linear import Linears, round_linears
-from relweave.nn.int8.registers import BLOCK, LANES
+from relweave.nn.int8.registers import BLOCK
+from relweave.nn.intrinsics import LANES
 
 WIDEST = 384
 """MiniLM's width. What rounding costs a larger model has not been measured."""
@@ -43,7 +44,7 @@ class Vocabulary(NamedTuple):
 
 
 class Bert(nn.Module):
-    """It has the weights' names and the call of transformers' `BertModel`, once it is `rounded`."""
+    """It has the weights' names of transformers' `BertModel` and, after `round`, its call."""
 
     def __init__(self, config: SimpleNamespace, weights: dict[str, Tensor]) -> None:
         super().__init__()

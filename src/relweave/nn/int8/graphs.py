@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from relweave.nn.gnn import EDGE_TYPES, GraphEncoder
 from relweave.nn.int8.layers import add_and_normalise
 from relweave.nn.int8.linear import GROUP, Linears, aligned, apply, kernel, round_linears
-from relweave.nn.int8.registers import BLOCK, LANES
+from relweave.nn.int8.registers import BLOCK
+from relweave.nn.intrinsics import LANES
 from relweave.nn.relational import RelationalConv
 
 

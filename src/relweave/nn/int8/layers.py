@@ -10,7 +10,8 @@ import numpy as np
 from numpy import float32
 
 from relweave.nn.int8.linear import GROUP, Linears, aligned, apply, kernel
-from relweave.nn.int8.registers import LANES, multiply_tile
+from relweave.nn.int8.registers import multiply_tile
+from relweave.nn.intrinsics import LANES
 
 _ROWS = 8
 # Least-squares fits of (Phi(x) - 1/2) / x in x² up to |x| = 4, and of exp(x) from -1 to 0.

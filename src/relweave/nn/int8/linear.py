@@ -14,7 +14,8 @@ from numba import njit
 from numpy import float32
 from torch import Tensor, nn
 
-from relweave.nn.int8.registers import BLOCK, LANES, multiply_tile, rotate_block
+from relweave.nn.int8.registers import BLOCK, multiply_tile, rotate_block
+from relweave.nn.intrinsics import LANES
 
 GROUP = 96
 """Rows to take through a layer together, few enough to stay in the core's own cache."""

@@ -1,8 +1,4 @@
-"""Two inner loops that must stay in vector registers, spelled out in LLVM's instructions.
-
-No compiler finds them in plain code. They check no bounds, and need arrays whose columns are
-adjacent.
-"""
+"""The inner loops of a product and of a rotation, for arrays whose columns are adjacent."""
 
 from typing import Any
 
@@ -10,16 +6,13 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic
 
-LANES = 16
-"""The 32-bit numbers in a register."""
+from relweave.nn.intrinsics import LANES, Code, inline
+
 BLOCK = 128
 """The numbers that are rotated together."""
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
 _SIGNS = 0x243F6A8885A308D313198A2E03707344  # Any irregular bits would do; these are pi's.
-
-_inline: Any = intrinsic(prefer_literal=True)
 
 
 def has_vnni() -> bool:
@@ -28,7 +21,7 @@ def has_vnni() -> bool:
     return "+avx512vnni" in features.split(",")
 
 
-@_inline
+@inline
 def multiply_tile(_: Any, out: Any, left: Any, right: Any, row: Any, rows: Any, span: Any) -> Any:
     """Set `rows` rows of `out`, from `row` on, to those of `left @ right`, `span` registers wide.
 
@@ -40,16 +33,14 @@ def multiply_tile(_: Any, out: Any, left: Any, right: Any, row: Any, rows: Any, 
     step = f"llvm.fmuladd.v{LANES}f32" if is_float else "llvm.x86.avx512.vpdpbusd.512"
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        code, index = _Code(context, builder, signature, arguments), arguments[3].type
+        code, index = Code(context, builder, signature, arguments), arguments[3].type
         lines = [builder.add(arguments[3], index(line)) for line in range(rows.literal_value)]
         columns = [index(register * LANES) for register in range(span.literal_value)]
         sums = [[cgutils.alloca_once_value(builder, vector(None)) for _ in columns] for _ in lines]
         with cgutils.for_range(builder, builder.extract_value(code.array(2).shape, 0)) as loop:
             parts = [builder.load(code.at(2, loop.index, c, vector), align=4) for c in columns]
             for line, totals in zip(lines, sums, strict=True):
-                number = builder.load(code.at(1, line, loop.index, vector.element))
-                first = builder.insert_element(vector(None), number, _INTEGER(0))
-                repeated = code.shuffled(first, [0] * LANES)
+                repeated = code.repeated(builder.load(code.at(1, line, loop.index, vector.element)))
                 for part, total in zip(parts, totals, strict=True):
                     before = builder.load(total)
                     operands = (repeated, part, before) if is_float else (before, repeated, part)
@@ -62,7 +53,7 @@ def multiply_tile(_: Any, out: Any, left: Any, right: Any, row: Any, rows: Any, 
     return types.void(out, left, right, types.intp, rows, span), generate
 
 
-@_inline
+@inline
 def rotate_block(_: Any, out: Any, x: Any, row: Any, column: Any) -> Any:
     """Write a block of `x[row]` to `out[0]`, rotated and `BLOCK ** 0.5` times as long.
 
@@ -71,7 +62,7 @@ def rotate_block(_: Any, out: Any, x: Any, row: Any, column: Any) -> Any:
     vector = ir.VectorType(_FLOAT, BLOCK)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        code, (row, column) = _Code(context, builder, signature, arguments), arguments[2:]
+        code, (row, column) = Code(context, builder, signature, arguments), arguments[2:]
         block = builder.load(code.at(1, row, column, vector), align=4)
         block = builder.fmul(block, vector([(-1.0) ** (_SIGNS >> n & 1) for n in range(BLOCK)]))
         for bit in range(BLOCK.bit_length() - 1):
@@ -83,32 +74,3 @@ def rotate_block(_: Any, out: Any, x: Any, row: Any, column: Any) -> Any:
         return code.call(f"llvm.vector.reduce.fmax.v{BLOCK}f32", _FLOAT, sizes)
 
     return types.float32(out, x, types.intp, types.intp), generate
-
-
-class _Code:
-    """Instructions on the arguments of an intrinsic."""
-
-    def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        self._context, self._builder = context, builder
-        self._kinds, self._arguments = signature.args, arguments
-
-    def array(self, which: int) -> Any:
-        structure = self._context.make_array(self._kinds[which])
-        return structure(self._context, self._builder, self._arguments[which])
-
-    def at(self, which: int, row: Any, column: Any, kind: Any) -> Any:
-        """A pointer to a value of `kind` that starts at that place of a matrix."""
-        pointer = cgutils.get_item_pointer(
-            self._context, self._builder, self._kinds[which], self.array(which), [row, column]
-        )
-        return self._builder.bitcast(pointer, kind.as_pointer())
-
-    def call(self, name: str, result: Any, *operands: Any) -> Any:
-        kind = ir.FunctionType(result, [operand.type for operand in operands])
-        function = cgutils.get_or_insert_function(self._builder.module, kind, name)
-        return self._builder.call(function, operands)
-
-    def shuffled(self, vector: Any, order: list[int]) -> Any:
-        return self._builder.shuffle_vector(
-            vector, vector, ir.VectorType(_INTEGER, len(order))(order)
-        )
