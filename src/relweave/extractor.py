@@ -145,8 +145,12 @@ class Extractor(Model):
         self, classifier: Classifier, words: Tensor, examples: list[Example]
     ) -> list[list[Relation]]:
         instances = Instances.of(examples).possible(classifier.classes)
-        parts = [self._classify(words, chunk) for chunk in instances.chunks(classifier.chunk_words)]
-        return instances.relations(classifier.classes, np.concatenate(parts), classifier.threshold)
+        # Small results that outlived their chunks would keep glibc from reusing the room between.
+        shares, done = np.empty((len(instances), len(classifier.classes))), 0
+        for chunk in instances.chunks(classifier.chunk_words):
+            shares[done : done + len(chunk)] = self._classify(words, chunk)
+            done += len(chunk)
+        return instances.relations(classifier.classes, shares, classifier.threshold)
 
     def _classify(self, words: Tensor, instances: Instances) -> np.ndarray:
         if not isinstance(network := self.classifier, GNNClassifier):
