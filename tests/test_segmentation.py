@@ -113,3 +113,14 @@ def test_a_given_head_span_picks_the_head_word():
 def test_an_unknown_language_is_refused():
     with pytest.raises(ConfigError, match="no tokenizer for the language 'qq'"):
         Segmenter("qq")
+
+
+def test_compounds_stay_whole_and_other_dashes_do_not():
+    text = "The U.S.-led, state-of-the-art plan - a well- known one--failed. Anti-war marches grew."
+    examples = Segmenter("en", compounds=True)(Document(text), annotated=False)
+    assert [" ".join(example.words) for example in examples] == [
+        "The U.S.-led , state-of-the-art plan - a well- known one -- failed .",
+        "Anti-war marches grew .",
+    ]
+    (example,) = Segmenter("en", compounds=True)(Document("a-" * 500 + "a"), annotated=False)
+    assert max(map(len, example.words)) <= 200

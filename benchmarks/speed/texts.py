@@ -86,8 +86,11 @@ def tokenised(document):
     }
 
 
-def score(gold, predictions):
-    """Entity and strict relation F1 of a worker's predictions, whose offsets count characters."""
+def score(gold, predictions, *, stops=True):
+    """Entity and strict relation F1 of a worker's predictions, whose offsets count characters.
+
+    CoNLL04 often has a sentence's full stop inside a name. Without `stops`, no span ends in one.
+    """
     predicted = [
         replace(
             document,
@@ -96,7 +99,16 @@ def score(gold, predictions):
         )
         for document, record in zip(gold, predictions, strict=True)
     ]
-    return f1s(score_extraction(gold, predicted, task="joint"))
+    sides = [side if stops else [*map(_without_stops, side)] for side in (gold, predicted)]
+    return f1s(score_extraction(*sides, task="joint"))
+
+
+def _without_stops(document):
+    mentions = [
+        replace(each, end=each.start + max(1, len(document.quote(each).rstrip(". "))))
+        for each in document.mentions
+    ]
+    return replace(document, mentions=mentions)
 
 
 def f1s(metrics):

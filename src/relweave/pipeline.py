@@ -40,7 +40,7 @@ class Pipeline:
         folder = store.find("default" if model is None else model)
         extractor = Extractor.load(folder, device=device, precision=precision)
         syntax = cls.source(folder, extractor.spec, device=device, precision=precision)
-        segmenter = Segmenter(syntax.language)
+        segmenter = Segmenter(syntax.language, compounds=extractor.spec.get("compounds", False))
         segmenter.prepare()
         return cls(extractor, syntax, segmenter)
 

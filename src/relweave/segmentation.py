@@ -40,7 +40,9 @@ _NEVER_FINAL = frozenset(
     | {"vs", "e.g", "i.e"}
 )
 # spaCy tries its affix rules again after each affix that it takes off, which is quadratic.
-_UNBROKEN_RUN = re.compile(r"\S{200}(?=\S)")
+_LONGEST_TOKEN = 200
+_UNBROKEN_RUN = re.compile(rf"\S{{{_LONGEST_TOKEN}}}(?=\S)")
+_INNER_HYPHEN = re.compile(r"(?<=[\w.])-(?=\w)")
 # spaCy keeps every word that it has seen, so a long stream gets a fresh tokenizer now and then.
 _LARGEST_VOCABULARY = 200_000
 _GROUP_WORDS = 20_000
@@ -48,10 +50,13 @@ _COLUMNS: list[int | str] = ["IDX", "LENGTH", "IS_SPACE", "SENT_START"]
 
 
 class Segmenter:
-    """Splits documents by spaCy's rules for a language, keeping sentences and tokens they bring."""
+    """Splits documents by spaCy's rules for a language, keeping sentences and tokens they bring.
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    With `compounds`, a hyphen inside a word does not split it.
+    """
+
+    def __init__(self, language: str, *, compounds: bool = False) -> None:
+        self.language, self.compounds = language, compounds
         if language != "en":
             self.prepare()
 
@@ -147,6 +152,8 @@ class Segmenter:
                     firsts.add(_with_opening_marks(tokens, start + left + index, is_space))
                 if not is_space:
                     tokens.append((start + left + index, start + left + index + length))
+                    if self.compounds:
+                        _join_compound(whole, tokens)
         openings = [match.end() for match in _BLANK_LINE.finditer(text)]
         # spaCy ends no sentence at an abbreviation, though "Ltd. The" shows that one does end.
         stop_words = self._rules.Defaults.stop_words
@@ -160,6 +167,24 @@ class Segmenter:
             _sentence(whole, tokens[first:last])
             for first, last in pairwise(sorted({*firsts, len(tokens)}))
         ]
+
+
+def has_compounds(documents: Iterable[Document]) -> bool:
+    """Whether the tokens that documents bring have more hyphens inside words than on their own."""
+    balance = 0
+    for document in documents:
+        for start, end in (token for each in document.sentences for token in each.tokens or []):
+            if "-" in (word := document.text[start:end]):
+                balance += len(_INNER_HYPHEN.findall(word)) - (word == "-")
+    return balance > 0
+
+
+def _join_compound(text: str, tokens: list[Span]) -> None:
+    if len(tokens) > 2:
+        (start, before), hyphen, (after, end) = tokens[-3:]
+        is_between = hyphen == (before, after) == (before, before + 1)
+        if is_between and _INNER_HYPHEN.match(text, before) and end - start <= _LONGEST_TOKEN:
+            tokens[-3:] = [(start, end)]
 
 
 def _sentence(text: str, tokens: list[Span]) -> Sentence:

@@ -50,10 +50,9 @@ def measure(bench):
             fp32=theirs["fp32"][name]["seconds"] / plain[name]["seconds"],
         )
         rows.append(row)
-    rows[
-        0
-    ].accuracy = (
-        f"{f1_text(ours['f1'])} (fp32: {f1_text(plain['f1'])}); {f1_text(theirs[best]['f1'])}"
+    rows[0].accuracy = (
+        f"{f1_text(ours['f1'])} (fp32: {f1_text(plain['f1'])}); {f1_text(theirs[best]['f1'])}. "
+        f"Less final full stops: {f1_text(ours['bare_f1'])}; {f1_text(theirs[best]['bare_f1'])}"
     )
 
     path = texts.save(_everything(bench), bench.path("inputs", "sentences.jsonl"))
@@ -84,7 +83,8 @@ def _rounds(bench, job, count, **request):
     """A process a round, as a second pass in the same one would find its caches filled."""
     request |= {"warm_up": warm_up(bench), "workloads": workloads(bench)}
     rounds = [bench.work(job, **request) for _ in range(bench.size(count, quick=1))]
-    return {"f1": texts.score(splits(bench)[1], rounds[0]["test"]["predictions"])} | {
+    scored = splits(bench)[1], rounds[0]["test"]["predictions"]
+    return {"f1": texts.score(*scored), "bare_f1": texts.score(*scored, stops=False)} | {
         name: {
             "seconds": median(each[name]["seconds"] for each in rounds),
             "mentions": mean(len(each["mentions"]) for each in rounds[0][name]["predictions"]),

@@ -86,6 +86,9 @@ class Adaptation(Extraction):
                 transfer(old, new, self._origins)
         return model, examples
 
+    def _has_compounds(self, learnt: list[Document]) -> bool:
+        return self._teacher.segmenter.compounds
+
     def _encoder_spec(self, examples: Sequence[Example]) -> Spec:
         return self._old.spec["encoder"]
 

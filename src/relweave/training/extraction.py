@@ -23,6 +23,7 @@ from relweave.relations.base import FittedClassifier
 from relweave.relations.classifiers import CLASSIFIERS
 from relweave.scoring.counts import Metrics
 from relweave.scoring.extraction import score_extraction
+from relweave.segmentation import has_compounds
 from relweave.store import Spec
 from relweave.training.config import Config
 from relweave.training.task import Evaluator, Task
@@ -45,6 +46,7 @@ class Extraction(Task[Extractor]):
     def prepare(
         self, learnt: list[Document], scored: list[Document], unseen: list[Document]
     ) -> None:
+        self.segmenter.compounds = self._has_compounds(learnt)
         for document in learnt + scored + unseen:
             with located(f"document {document.id}"):
                 self.syntax.admit(document)
@@ -132,6 +134,7 @@ class Extraction(Task[Extractor]):
                 "language": self.language,
                 "syntax": self.syntax_kind,
                 "context": self.context,
+                "compounds": self.segmenter.compounds,
                 "ontology": self.ontology and to_values(self.ontology),
                 "classifier": classifier,
                 "tagger": tagger,
@@ -143,6 +146,9 @@ class Extraction(Task[Extractor]):
         if isinstance(model.tagger, CRFSuiteTagger):
             model.spec["tagger"] |= model.tagger.fit(everything)
         return model, examples
+
+    def _has_compounds(self, learnt: list[Document]) -> bool:
+        return has_compounds(learnt)
 
     def _tagger_spec(self, examples: Sequence[Example]) -> Spec:
         settings = self.config["tagger"]
