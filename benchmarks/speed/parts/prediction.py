@@ -32,7 +32,7 @@ def relweave_timings(bench, precision):
     if precision not in _timed:
         model = trained(bench, "relweave")
         _timed[precision] = _rounds(
-            bench, "relweave_prediction.pipe", 3, model=model, precision=precision
+            bench, "relweave_prediction.pipe", model=model, precision=precision
         )
     return _timed[precision]
 
@@ -66,7 +66,7 @@ def measure(bench):
         for name, load in loads.items()
     )
     note = (
-        "Medians of three fresh processes, each warmed up on other text. flair has batches of 32 "
+        "Medians of five fresh processes, each warmed up on other text. flair has batches of 32 "
         "sorted by length, tokens split at spaces only, `entity_pair_filters`, and the faster of "
         "fp32 and bf16 autocast. Short and crowded sentences are Re-DocRED's. "
         f"Sizes: {sizes}."
@@ -79,10 +79,10 @@ def _everything(bench):
     return [text for load in workloads(bench).values() for text in load]
 
 
-def _rounds(bench, job, count, **request):
+def _rounds(bench, job, **request):
     """A process a round, as a second pass in the same one would find its caches filled."""
     request |= {"warm_up": warm_up(bench), "workloads": workloads(bench)}
-    rounds = [bench.work(job, **request) for _ in range(bench.size(count, quick=1))]
+    rounds = [bench.work(job, **request) for _ in range(bench.size(5, quick=1))]
     scored = splits(bench)[1], rounds[0]["test"]["predictions"]
     return {"f1": texts.score(*scored), "bare_f1": texts.score(*scored, stops=False)} | {
         name: {
@@ -95,8 +95,8 @@ def _rounds(bench, job, count, **request):
 
 def _flair(bench):
     job, given = "flair_prediction.pipe", {"peer": True, "folder": trained(bench, "flair")}
-    plain = _rounds(bench, job, 3, bf16=False, **given)
-    auto = _rounds(bench, job, 3, bf16=True, **given) if bench.bf16 else plain
+    plain = _rounds(bench, job, bf16=False, **given)
+    auto = _rounds(bench, job, bf16=True, **given) if bench.bf16 else plain
     script, _ = bench.timed_work(
         job,
         bf16=auto["test"]["seconds"] < plain["test"]["seconds"],

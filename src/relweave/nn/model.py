@@ -60,8 +60,9 @@ class Model(nn.Module, ABC):
         """Give up training for faster prediction."""
         self.encoder.freeze(dtype)
         if self.is_int8:
-            round_heads(self)
-        pack_linears(self, dtype)
+            round_heads(self)  # What is left is too small to pay for a oneDNN kernel a shape.
+        else:
+            pack_linears(self, dtype)
 
     def save(self, folder: Path, dtype: torch.dtype = torch.float32) -> None:
         encoder_spec, elsewhere = self.encoder.export(self.spec["encoder"], folder)

@@ -1,6 +1,7 @@
 """Words to windows of subwords, and the way back."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -16,8 +17,8 @@ _REMEMBERED_WORDS = 200_000
 class Splitter:
     """Gives each word's subwords and casing. It splits each word on its own, once."""
 
-    def __init__(self, tokenizer: Tokenizer, *, unknown: int) -> None:
-        self.tokenizer = Tokenizer.from_str(tokenizer.to_str())
+    def __init__(self, description: str, unknown: int) -> None:
+        self.tokenizer = Tokenizer.from_str(description)
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.tokenizer.encode_special_tokens = True  # A "[SEP]" in the text is text.
@@ -35,11 +36,15 @@ class Splitter:
         return [known[word] for word in words]
 
 
+shared_splitter = lru_cache(maxsize=2)(Splitter)
+"""An extractor and its parser often have one vocabulary, and then split a word once for both."""
+
+
 class Subwords:
     """`window` counts subwords, the special ones included."""
 
     def __init__(self, tokenizer: Tokenizer, *, window: int, padding: int, unknown: int) -> None:
-        self._split = Splitter(tokenizer, unknown=unknown)
+        self._split = shared_splitter(tokenizer.to_str(), unknown)
         probe = self._split.tokenizer.encode("a")
         first = probe.special_tokens_mask.index(0)
         self._before = probe.ids[:first]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from relweave.nn.device import Batch
@@ -25,7 +24,7 @@ class PretrainedVectors(nn.Module):
         super().__init__()
         self.description: Spec = {"tokenizer": tokenizer, "unknown": unknown, "shape": [*shape]}
         self.width = shape[1]
-        self._split = Splitter(Tokenizer.from_str(tokenizer), unknown=unknown)
+        self._split = Splitter(tokenizer, unknown)
         self.register_buffer("table", torch.empty(*shape))
 
     @classmethod
