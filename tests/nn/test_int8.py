@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -170,3 +171,15 @@ def test_the_shipped_model_starts_without_transformers_model_code():
     collecting, *modules = said.stdout.split()
     assert collecting == "True"
     assert "transformers.modeling_utils" not in modules
+
+
+def test_the_run_that_compiles_the_kernels_gives_the_same_numbers_as_later_ones(tmp_path):
+    script = (
+        "import relweave, sys; model = relweave.load(device='cpu'); "
+        "print([(d.mentions, d.relations) for d in model.pipe(relweave.read(sys.argv[1]))])"
+    )
+    command = [sys.executable, "-c", script, CHECKOUT / "examples/articles"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, later = (subprocess.check_output(command, env=environment) for _ in range(2))
+    assert b"score" in first
+    assert first == later

@@ -7,6 +7,7 @@ crosses a window, so a window's result does not depend on its batch, to the last
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 from numpy import float32
 
 from relweave.nn.int8.linear import GROUP, Linears, aligned, apply, kernel
@@ -105,16 +106,23 @@ def _attend(out: np.ndarray, projected: np.ndarray, length: int, heads: int) -> 
 def add_and_normalise(x: np.ndarray, change: np.ndarray, norm: np.ndarray, epsilon: float) -> None:
     width = x.shape[1]
     for row in range(len(x)):
-        mean = variance = float32(0)
         for index in range(width):
             x[row, index] += change[row, index]
-            mean += x[row, index]
-        mean /= float32(width)
-        for index in range(width):
-            variance += (x[row, index] - mean) * (x[row, index] - mean)
-        rate = float32(1 / np.sqrt(variance / width + epsilon))
+        total, squares = _sums(x, row)
+        variance = max(squares / width - (total / width) ** 2, 0)
+        mean, rate = float32(total / width), float32(1 / np.sqrt(variance + epsilon))
         for index in range(width):
             x[row, index] = (x[row, index] - mean) * rate * norm[0, index] + norm[1, index]
+
+
+@njit(cache=True, fastmath={"reassoc", "contract"})
+def _sums(x: np.ndarray, row: int) -> tuple[float, float]:
+    """Of a row and of its squares. In float64, their order is lost in rounding to float32."""
+    total = squares = 0.0
+    for index in range(x.shape[1]):
+        value = np.float64(x[row, index])
+        total, squares = total + value, squares + value * value
+    return total, squares
 
 
 @kernel

@@ -23,7 +23,10 @@ _ROWS, _SPAN = 8, 2
 _PANEL = _SPAN * LANES
 _ZERO = 128
 
-kernel: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+# No sum may be reordered: numba optimises a callee again in each caller, and the process that
+# compiles a kernel runs another copy than those that load it.
+_EXACT = {"nnan", "ninf", "nsz", "contract"}
+kernel: Any = njit(cache=True, nogil=True, fastmath=_EXACT, error_model="numpy")
 
 
 class Linears(NamedTuple):
