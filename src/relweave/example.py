@@ -41,6 +41,8 @@ class Example:
 
 def surround(examples: Sequence[Example], count: int) -> None:
     """Give each sentence of one document up to `count` words of its neighbours on either side."""
+    if not count:
+        return
     words, end = [word for example in examples for word in example.words], 0
     for example in examples:
         start, end = end, end + len(example.words)

@@ -102,7 +102,7 @@ class Pipeline:
     def _annotate(self, texts: Iterable[str | Document], given: bool) -> Iterator[Document]:
         documents = (self._admitted(text, given) for text in texts)
         for group in self.segmenter.groups(documents, annotated=given):
-            for _, examples in group if self.extractor.context else ():
+            for _, examples in group:
                 surround(examples, self.extractor.context)
             batch = [example for _, examples in group for example in examples]
             results = iter(self.extractor.predict(batch, self.syntax, given_mentions=given))
