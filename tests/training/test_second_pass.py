@@ -21,12 +21,26 @@ def test_the_push_raises_the_loss_more_than_any_random_one_of_its_size(encoder, 
     named = [f"encoder.name={tiny_bert}", "pairs=markers"] * (encoder == "minilm")
     model, batch = started(f"encoder={encoder}", *named)
     plain = model.loss(batch)
-    rise = 2 * (twofold_loss(model, batch, adversarial=0.01, consistency=0) - plain)
+    rise = twofold_loss(model, batch, adversarial=0.01, consistency=0) - plain
     assert model.loss(batch) == plain
     model.encoder.entrance().register_forward_hook(
         lambda _, __, vectors: vectors + 0.01 * vectors.std() * torch.randn_like(vectors)
     )
     assert rise > 3 * max(abs(model.loss(batch) - plain) for _ in range(10)) > 0
+
+
+@pytest.mark.parametrize("settings", [(1e-6, 0), (0, 1)])
+def test_under_autocast_every_weight_learns_as_from_one_pass(settings, tiny_bert):
+    model, batch = started(f"encoder.name={tiny_bert}")
+    weights = [each for each in model.parameters() if each.requires_grad]
+    with torch.autocast("cpu", torch.bfloat16):
+        twofold = twofold_loss(model, batch, adversarial=settings[0], consistency=settings[1])
+        plain = model.loss(batch)
+    found, wanted = (
+        torch.autograd.grad(loss, weights, materialize_grads=True) for loss in (twofold, plain)
+    )
+    torch.testing.assert_close(found, wanted, rtol=0.05, atol=0.05)
+    assert [each.any() for each in found] == [each.any() for each in wanted]
 
 
 def test_consistency_adds_the_divergence_of_two_passes_with_dropout():

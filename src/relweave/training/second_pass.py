@@ -1,4 +1,4 @@
-"""Learning each batch twice, the second time in a harder form."""
+"""Reading each batch twice, and learning from the second, harder pass."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -12,10 +12,11 @@ from relweave.nn.model import Model
 
 
 def twofold_loss(model: Model, batch: Batch, *, adversarial: float, consistency: float) -> Tensor:
-    """The mean loss of two passes, plus `consistency` times their disagreement (Liang et al. 2021).
+    """A second pass's loss, plus `consistency` times its distance from a first (Liang et al. 2021).
 
     For the second pass, each sentence's input vectors move by the share `adversarial` of their
-    length, in the direction that raises the loss most (Miyato et al. 2017).
+    length, in the direction that raised the loss most (Miyato et al. 2017). No weight learns from
+    the first, which saves nearly a third of the work.
     """
     entrance = [model.encoder.entrance()] if adversarial else []
     inputs: list[Tensor] = []
@@ -30,13 +31,13 @@ def twofold_loss(model: Model, batch: Batch, *, adversarial: float, consistency:
             first = model.loss(batch)
         slopes: Sequence[Tensor] = ()
         if inputs:
-            slopes = torch.autograd.grad(first, inputs, retain_graph=True, materialize_grads=True)
+            slopes = torch.autograd.grad(first, inputs, materialize_grads=True)
         pushes = map(_push, inputs, slopes)
         with _outputs(entrance, lambda vectors: vectors + adversarial * next(pushes)):
-            total = (first + model.loss(batch)) / 2
+            total = model.loss(batch)
     half = len(scores) // 2
     for one, other in zip(scores[:half], scores[half:], strict=True):
-        total = total + consistency * _divergence(one, other) / batch["sentences"]
+        total = total + consistency * _divergence(one.detach(), other) / batch["sentences"]
     return total
 
 
