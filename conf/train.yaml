@@ -19,7 +19,7 @@ task: null  # joint, entities, relations or syntax; null follows the annotations
 ontology: null  # a built-in one, such as metamatrix, or a YAML file; null takes labels as they are
 init: null  # a model to start from; default is the shipped one
 pairs: shared  # or markers
-context: 0  # words of the neighbouring sentences that the encoder reads on either side
+context: 0  # words in a passage of sentences that the encoder reads together; 0 is each alone
 pruning: []  # any of h1, h2, h3, h4, path
 seed: 1
 folds: null  # cross-validate by document, over train + dev
@@ -70,7 +70,7 @@ trainer:
   weight_decay: 0.01
   warmup: 0.1  # share of the steps
   gradient_clip: 5.0
-  # With either of these, each batch is learnt twice.
+  # With either of these, each batch is read twice.
   adversarial: 0.0  # how far the second pass's input vectors move, as a share of their length
   consistency: 0.0  # the weight of the two passes' disagreement
 

@@ -28,7 +28,7 @@ RECIPES = {
         "encoder=embedding",
         "tagger=softmax",
     ),
-    "vectors": ("encoder=bilstm", "encoder.vectors={bert}", "graphs=seq", "context=3"),
+    "vectors": ("encoder=bilstm", "encoder.vectors={bert}", "graphs=seq", "context=40"),
     "adapter": (*BERT, "encoder.adapter_rank=16", "task=entities"),
 }
 

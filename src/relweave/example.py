@@ -1,5 +1,6 @@
 """A sentence as the models see it: words, and annotations counted in words."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -27,29 +28,43 @@ class Example:
     mentions: list[Placed] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     covers: Covers = field(default_factory=Covers)
-    before: Sequence[str] = ()  # The document's words around it, for the encoder alone.
-    after: Sequence[str] = ()
+    context: list[str] | None = None  # The passage that it shares with its neighbours,
+    start: int = 0  # and its first word's place there.
 
     @property
     def passage(self) -> list[str]:
-        return [*self.before, *self.words, *self.after]
+        """What the encoder reads."""
+        return self.context or self.words
 
     @property
     def has_pair(self) -> bool:
         return len(self.mentions) > 1
 
 
-def surround(examples: Sequence[Example], count: int) -> None:
-    """Give each sentence of one document up to `count` words of its neighbours on either side."""
-    if not count:
+def join_sentences(examples: Sequence[Example], words: int) -> None:
+    """Join one document's sentences into passages of like length, each of about `words` at most.
+
+    A sentence is never cut: it goes to the passage in which its middle falls.
+    """
+    if not words:
         return
-    words, end = [word for example in examples for word in example.words], 0
+    total, done = sum(len(example.words) for example in examples), 0
+    contexts: list[list[str]] = [[] for _ in range(math.ceil(total / words))]
     for example in examples:
-        start, end = end, end + len(example.words)
-        example.before, example.after = (
-            words[max(0, start - count) : start],
-            words[end : end + count],
-        )
+        context = contexts[(done + len(example.words) // 2) * len(contexts) // total]
+        example.context, example.start = context, len(context)
+        context += example.words
+        done += len(example.words)
+
+
+def passages(examples: Sequence[Example]) -> list[list[Example]]:
+    """The examples in order, in groups that share one pass of the encoder."""
+    groups: list[list[Example]] = []
+    for example in examples:
+        if not (example.context and groups and groups[-1][0].context is example.context):
+            groups.append([])
+        groups[-1].append(example)
+    return groups
 
 
 def assemble(document: Document, examples: Sequence[Example], *, given_mentions: bool) -> Document:

@@ -14,7 +14,7 @@ from relweave.document import Relation
 from relweave.entities.base import Tagger
 from relweave.entities.neural import CRFTagger
 from relweave.entities.taggers import TAGGERS
-from relweave.example import Example
+from relweave.example import Example, passages
 from relweave.nn.batching import by_length, padded
 from relweave.nn.choices import choice_loss
 from relweave.nn.device import Batch, to_device
@@ -102,9 +102,11 @@ class Extractor(Model):
         """The examples with predicted annotations. Only sentences with a pair are parsed."""
         tagger = None if given_mentions else self.tagger
         results = [replace(example, relations=[]) for example in examples]
-        needed = [example for example in results if tagger or example.has_pair]
-        lengths = self.encoder.lengths([example.passage for example in needed])
-        batches = [[needed[index] for index in indices] for indices in by_length(lengths)]
+        needed = passages([example for example in results if tagger or example.has_pair])
+        lengths = self.encoder.lengths([group[0].passage for group in needed])
+        batches = [
+            [e for index in indices for e in needed[index]] for indices in by_length(lengths)
+        ]
         # The longest sentences go first, so that the streams end at about the same time.
         in_streams(partial(self._annotate, tagger, parse), batches[::-1], wanted=self.is_int8)
         return results
@@ -114,16 +116,22 @@ class Extractor(Model):
         return isinstance(self.classifier, GNNClassifier) and self.classifier.layout is Shared
 
     def _inputs(self, examples: Sequence[Example]) -> Batch:
-        """With context, `own` has the place of each of a sentence's words in its passage."""
-        inputs = self.encoder.prepare([example.passage for example in examples])
+        """With context, `own` has each sentence's places among the padded passages' words."""
+        groups = passages(examples)
+        inputs = self.encoder.prepare([group[0].passage for group in groups])
         if self.context:
-            places = [range(len(e.before), len(e.before) + len(e.words)) for e in examples]
-            inputs["own"] = padded(places)
+            longest = max(len(group[0].passage) for group in groups)
+            starts = [row * longest + e.start for row, group in enumerate(groups) for e in group]
+            inputs["own"] = padded(
+                [range(n, n + len(e.words)) for n, e in zip(starts, examples, strict=True)]
+            )
         return inputs
 
     def _encode(self, inputs: Batch) -> Tensor:
         words = self.encoder(inputs)
-        return words.take_along_dim(inputs["own"][..., None], 1) if self.context else words
+        return (
+            nn.functional.embedding(inputs["own"], words.flatten(0, 1)) if self.context else words
+        )
 
     def _annotate(self, tagger: Tagger | None, parse: Parse, batch: list[Example]) -> None:
         words = _UNREAD

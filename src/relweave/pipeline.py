@@ -10,7 +10,7 @@ from relweave import store
 from relweave.coverage import Abilities, describe, unrepresentable
 from relweave.document import Document
 from relweave.errors import ConfigError, InputError, located
-from relweave.example import assemble, surround
+from relweave.example import assemble, join_sentences
 from relweave.extractor import Extractor
 from relweave.nn.memory import keep_few_kernels
 from relweave.ontology.coding import choose_mapping, code
@@ -103,7 +103,7 @@ class Pipeline:
         documents = (self._admitted(text, given) for text in texts)
         for group in self.segmenter.groups(documents, annotated=given):
             for _, examples in group:
-                surround(examples, self.extractor.context)
+                join_sentences(examples, self.extractor.context)
             batch = [example for _, examples in group for example in examples]
             results = iter(self.extractor.predict(batch, self.syntax, given_mentions=given))
             for document, examples in group:

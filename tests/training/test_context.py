@@ -1,13 +1,21 @@
+import pytest
+
 import relweave
 from relweave.document import Document
-from relweave.example import surround
+from relweave.example import join_sentences, passages
 from tests.support import example_of, mention_of, run_training, save_documents
 
 
-def test_a_sentence_gets_the_nearest_words_of_its_neighbours():
-    examples = [example_of([*words], []) for words in ("ab", "c", "def")]
-    surround(examples, 2)
-    assert ["".join(each.passage) for each in examples] == ["abcd", "abcde", "bcdef"]
+@pytest.mark.parametrize(
+    ("words", "wanted"),
+    [(0, "ab c def gh"), (1, "ab c def gh"), (7, "abc defgh"), (8, "abcdefgh")],
+)
+def test_passages_hold_whole_sentences_and_are_of_like_length(words, wanted):
+    examples = [example_of([*each], []) for each in ("ab", "c", "def", "gh")]
+    join_sentences(examples, words)
+    assert " ".join("".join(group[0].passage) for group in passages(examples)) == wanted
+    for each in examples:
+        assert each.passage[each.start :][: len(each.words)] == each.words
 
 
 def test_only_with_context_does_a_neighbour_settle_a_class(tmp_path):
@@ -22,9 +30,9 @@ def test_only_with_context_does_a_neighbour_settle_a_class(tmp_path):
     def labels(model):
         return [[m.label for m in d.mentions] for d in relweave.load(model).pipe(texts.values())]
 
-    for words in (0, 3):
+    for words in (0, 20):
         run_training(tmp_path / str(words), *settings, "encoder=bilstm", f"context={words}")
-    run_training(tmp_path / "next", *settings[:3], f"init={tmp_path / '3'}")
-    assert labels(tmp_path / "3") == labels(tmp_path / "next") == [["agent"], ["location"]]
+    run_training(tmp_path / "next", *settings[:3], f"init={tmp_path / '20'}")
+    assert labels(tmp_path / "20") == labels(tmp_path / "next") == [["agent"], ["location"]]
     first, second = labels(tmp_path / "0")
     assert first == second

@@ -11,7 +11,7 @@ from relweave.document import Covers, Document
 from relweave.entities.crfsuite import CRFSuiteTagger
 from relweave.entities.taggers import TAGGERS
 from relweave.errors import ConfigError, InputError, located, require_choice
-from relweave.example import Example, Placed, surround
+from relweave.example import Example, Placed, join_sentences
 from relweave.extractor import Extractor
 from relweave.ontology import Ontology
 from relweave.ontology.reading import to_values
@@ -73,7 +73,7 @@ class Extraction(Task[Extractor]):
         """Each document's annotated sentences; those with a pair are parsed."""
         grouped = [self.segmenter(document, annotated=True) for document in documents]
         for document, examples in zip(documents, grouped, strict=True):
-            surround(examples, self.context)
+            join_sentences(examples, self.context)
             for example in examples:
                 example.covers = document.covers or Covers()
         paired = [example for examples in grouped for example in examples if example.has_pair]

@@ -7,6 +7,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import lightning
@@ -17,9 +18,9 @@ from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 from torch.utils.data import DataLoader
 
-from relweave.example import Example
+from relweave.example import Example, passages
 from relweave.nn.batching import ShuffledBuckets
-from relweave.nn.device import choose_device
+from relweave.nn.device import Batch, choose_device
 from relweave.nn.model import Model
 from relweave.training.checkpoints import Checkpoint
 from relweave.training.learner import DevScore, History, Learner, Report
@@ -40,19 +41,20 @@ def fit(
     """Train `model` in place. Without `score_dev`, the last epoch's weights stay."""
     gc.collect()  # Lightning's objects form cycles, which hold an earlier model's memory.
     ranks, device = Ranks.current(), choose_device(schedule.accelerator)
+    groups = passages(examples)
     sampler = ShuffledBuckets(
-        model.encoder.lengths([example.passage for example in examples]),
+        model.encoder.lengths([group[0].passage for group in groups]),
         words=schedule.words(len(examples)),
-        sentences=schedule.sentences(len(examples)),
+        sentences=max(1, round(schedule.sentences(len(examples)) * len(groups) / len(examples))),
         seed=schedule.seed,
         shard=ranks.rank,
         shards=ranks.size,
     )
     workers = schedule.loader_workers(ranks.local_size)
-    loader: DataLoader[Example] = DataLoader(
-        examples,  # type: ignore[arg-type]
+    loader: DataLoader[list[Example]] = DataLoader(
+        groups,  # type: ignore[arg-type]
         batch_sampler=sampler,
-        collate_fn=model.collate,
+        collate_fn=partial(_collate, model),
         num_workers=workers,
         persistent_workers=workers > 0,
         multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
@@ -95,6 +97,10 @@ def fit(
     model.load_state_dict(learner.best_weights, strict=False)
     model.to(device).eval()  # Lightning hands it back on the CPU.
     return learner.history
+
+
+def _collate(model: Model, groups: Sequence[list[Example]]) -> Batch:
+    return model.collate([example for group in groups for example in group])
 
 
 def _placement(ranks: Ranks, device: torch.device) -> dict[str, Any]:
