@@ -21,12 +21,22 @@ def test_the_push_raises_the_loss_more_than_any_random_one_of_its_size(encoder, 
     named = [f"encoder.name={tiny_bert}", "pairs=markers"] * (encoder == "minilm")
     model, batch = started(f"encoder={encoder}", *named)
     plain = model.loss(batch)
-    rise = twofold_loss(model, batch, adversarial=0.01, consistency=0) - plain
+    pushed = max(twofold_loss(model, batch, adversarial=0.01, consistency=0) for _ in range(9))
     assert model.loss(batch) == plain
     model.encoder.entrance().register_forward_hook(
         lambda _, __, vectors: vectors + 0.01 * vectors.std() * torch.randn_like(vectors)
     )
-    assert rise > 3 * max(abs(model.loss(batch) - plain) for _ in range(10)) > 0
+    assert pushed - plain > 3 * max(abs(model.loss(batch) - plain) for _ in range(10)) > 0
+
+
+def test_about_half_of_the_sentences_are_learnt_as_they_are():
+    model, batch = started("encoder=bilstm")
+    read = []
+    model.encoder.rightward[0].register_forward_pre_hook(lambda _, given: read.extend(given))
+    for _ in range(25):
+        twofold_loss(model, batch, adversarial=0.01, consistency=0)
+    plain = (torch.stack(read[::2]) == torch.stack(read[1::2])).flatten(2).all(2)
+    assert 0.35 < plain.float().mean() < 0.65
 
 
 @pytest.mark.parametrize("settings", [(1e-6, 0), (0, 1)])

@@ -14,9 +14,9 @@ from relweave.nn.model import Model
 def twofold_loss(model: Model, batch: Batch, *, adversarial: float, consistency: float) -> Tensor:
     """A second pass's loss, plus `consistency` times its distance from a first (Liang et al. 2021).
 
-    For the second pass, each sentence's input vectors move by the share `adversarial` of their
-    length, in the direction that raised the loss most (Miyato et al. 2017). No weight learns from
-    the first, which saves nearly a third of the work.
+    For the second pass, half of the sentences' input vectors move by the share `adversarial` of
+    their length, in the direction that raised the loss most (Miyato et al. 2017). No weight learns
+    from the first, which saves nearly a third of the work.
     """
     entrance = [model.encoder.entrance()] if adversarial else []
     inputs: list[Tensor] = []
@@ -55,7 +55,9 @@ def _push(vectors: Tensor, slope: Tensor) -> Tensor:
     """The slope, scaled to each sentence's length; both are `[sentences, tokens, width]`."""
     read = vectors.detach() * slope.any(2, keepdim=True)  # Padding has no slope.
     length, steepness = (each.norm(dim=(1, 2), keepdim=True) for each in (read, slope))
-    return slope / steepness.clamp(min=1e-20) * length
+    # A push betrays the gold labels, and a model that saw no plain sentence would come to need it.
+    chosen = torch.rand_like(length) < 0.5
+    return slope / steepness.clamp(min=1e-20) * length * chosen
 
 
 def _divergence(first: Tensor, second: Tensor) -> Tensor:
