@@ -13,6 +13,7 @@ from relweave.errors import ConfigError, InputError, located
 from relweave.example import assemble, join_sentences
 from relweave.extractor import Extractor
 from relweave.nn.memory import keep_few_kernels
+from relweave.ontology import Ontology
 from relweave.ontology.coding import choose_mapping, code
 from relweave.parser.sources import SOURCES, Source
 from relweave.relations.instances import MOST_MENTIONS, skipped_pairs
@@ -58,6 +59,11 @@ class Pipeline:
         """`joint`, `entities`, or `relations` for a model that needs the mentions given."""
         return self.extractor.task
 
+    @property
+    def ontology(self) -> Ontology | None:
+        """The one that it was trained with, if any."""
+        return self.extractor.ontology
+
     def __call__(self, text: str | Document, *, given_mentions: bool = False) -> Document:
         return next(self.pipe([text], given_mentions=given_mentions))
 
@@ -82,7 +88,7 @@ class Pipeline:
 
         Other labels than the model's are read through the mapping of its ontology that has them.
         """
-        if ontology := self.extractor.ontology:
+        if ontology := self.ontology:
             gold = code(gold, ontology, choose_mapping(gold, ontology, mapping, strict=False))
         predicted = list(self.pipe(gold, given_mentions=given_mentions))
         task = "relations" if given_mentions else self.task
@@ -130,7 +136,7 @@ class Pipeline:
         with located(f"document {_name(text)}"):
             text.check()
             self.syntax.admit(text)
-        if given and (ontology := self.extractor.ontology):
+        if given and (ontology := self.ontology):
             for label in sorted(
                 {m.label for m in text.mentions} - {*ontology.classes, *self._strange}
             ):

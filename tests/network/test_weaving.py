@@ -1,12 +1,13 @@
 import copy
 from itertools import combinations
+from pathlib import Path
 
 import networkx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relweave import Document, Mention, Relation, RelweaveError, weave
+from relweave import Document, Mention, Relation, RelweaveError, load, weave
 from relweave.corpora.table import Layout
 from relweave.network import centrality
 from relweave.network.sources import CONTEXT
@@ -53,6 +54,14 @@ def test_any_labels_are_taken_and_the_ontology_says_which_are_symmetric(tmp_path
     )
     (edge,) = weave(documents, ontology=tmp_path / "o.yaml").edges
     assert (edge.network, edge.symmetric) == ("target", True)
+
+
+def test_a_model_brings_its_ontology_unless_one_is_given():
+    mentions = [Mention(0, 3, "agent"), Mention(10, 13, "firm")]
+    documents = [Document("Abc leads Xyz", None, {}, mentions, [Relation(0, 1, "leads")])]
+    model = load(Path(__file__).parents[1] / "stored/format-1/gnn")
+    assert weave(documents, model=model).edges[0].network == "work"
+    assert weave(documents, model=model, ontology="metamatrix").edges[0].network != "work"
 
 
 def test_evidence_is_the_whole_sentence_and_marks_what_an_overlong_one_leaves_out():

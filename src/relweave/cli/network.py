@@ -92,7 +92,7 @@ def network(
             with starting():
                 pipeline = load(model, device=device, precision=precision)
             if ontology is None:
-                scheme = pipeline.extractor.ontology or scheme
+                scheme = pipeline.ontology or scheme
         elif model:
             log.warning("The input is labelled already, so the model is not used.")
         if pipeline and all(isinstance(group, list) for group in groups):

@@ -13,6 +13,7 @@ from typing import Protocol
 from relweave.document import Document, Mention, Span
 from relweave.network.names import analyse, fold, is_named, is_pronoun, looks_named, spaced
 from relweave.network.thesaurus import Entry, Thesaurus, agreed
+from relweave.ontology import Ontology
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,9 @@ class Model(Protocol):
 
     @property
     def task(self) -> str: ...
+
+    @property
+    def ontology(self) -> Ontology | None: ...
 
     def pipe(
         self, texts: Iterable[str | Document], *, given_mentions: bool = ...

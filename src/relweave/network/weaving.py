@@ -39,9 +39,12 @@ def weave(
 
     `delete` holds terms to leave out. `co_occurrence` is `sentence`, `paragraph` or a number of
     words. An unnamed mention of a class in `local` belongs to its document. `model` classifies the
-    relations of mentions that the thesaurus adds. `layout` says where and how dates are written.
+    relations of mentions that the thesaurus adds, and its ontology is the default. `layout` says
+    where and how dates are written.
     """
     scope = None if co_occurrence is None else checked_scope(co_occurrence)
+    if ontology is None and model:
+        ontology = model.ontology
     if not isinstance(ontology, Ontology):
         ontology = load_ontology(ontology) if ontology else _metamatrix()
     if isinstance(thesaurus, str | Path):
