@@ -104,9 +104,7 @@ class Extractor(Model):
         results = [replace(example, relations=[]) for example in examples]
         needed = passages([example for example in results if tagger or example.has_pair])
         lengths = self.encoder.lengths([group[0].passage for group in needed])
-        batches = [
-            [e for index in indices for e in needed[index]] for indices in by_length(lengths)
-        ]
+        batches = [[e for row in rows for e in needed[row]] for rows in by_length(lengths)]
         # The longest sentences go first, so that the streams end at about the same time.
         in_streams(partial(self._annotate, tagger, parse), batches[::-1], wanted=self.is_int8)
         return results
@@ -129,9 +127,9 @@ class Extractor(Model):
 
     def _encode(self, inputs: Batch) -> Tensor:
         words = self.encoder(inputs)
-        return (
-            nn.functional.embedding(inputs["own"], words.flatten(0, 1)) if self.context else words
-        )
+        if self.context:
+            return nn.functional.embedding(inputs["own"], words.flatten(0, 1))
+        return words
 
     def _annotate(self, tagger: Tagger | None, parse: Parse, batch: list[Example]) -> None:
         words = _UNREAD

@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 
 import relweave
-from relweave.cli import cluster as clusters
 from relweave.cli import resuming, spreading
 from relweave.cli.cluster import Cluster, Pool
 from relweave.document import Document
@@ -264,7 +263,7 @@ def test_an_address_without_a_cluster_gets_one_message(tmp_path):
     ("options", "remedy"), [("--ray local", 'pip install ".[ray]"'), ("--workers 2", "need --ray")]
 )
 def test_a_mistake_in_the_options_gets_one_message(monkeypatch, options, remedy):
-    monkeypatch.setattr(clusters, "find_spec", lambda name: None)
+    monkeypatch.setattr("relweave.errors.find_spec", lambda name: None)
     result = invoke("extract", SAMPLE / "dev.jsonl", *options.split())
     (message,) = result.stderr.splitlines()
     assert (result.exit_code, remedy in message) == (1, True)

@@ -7,10 +7,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
-from relweave.errors import ConfigError, RelweaveError, first_line
+from relweave.errors import ConfigError, RelweaveError, first_line, require_extra
 
 log = logging.getLogger(__name__)
 
@@ -89,8 +88,8 @@ def requested(address: str | None, workers: int | None, cpus: int | None) -> Clu
                 "--workers and --worker-cpus need --ray. For this machine: --ray local."
             )
         return None
-    if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
-        raise RelweaveError('--ray needs Ray Data. Install it: pip install ".[ray]"')
+    for module in ("ray", "pyarrow", "pandas"):
+        require_extra("--ray", module=module, extra="ray")
     return Cluster(address, workers, cpus or 1)
 
 

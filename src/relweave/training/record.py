@@ -19,10 +19,10 @@ from relweave.nn.device import choose_device
 from relweave.ontology import Ontology
 from relweave.ontology.reading import to_values
 from relweave.training.config import Config, inherited
+from relweave.training.folder import CONFIG, RECORD
 from relweave.training.keys import essential
 from relweave.training.ranks import Ranks
 
-CONFIG, RECORD = "config.yaml", "run.json"
 _PACKAGES = ("relweave", "torch", "torch-geometric", "transformers", "lightning", "spacy", "numpy")
 
 

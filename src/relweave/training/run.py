@@ -21,6 +21,7 @@ from relweave.training import corpus as corpora
 from relweave.training.adaptation import Adaptation
 from relweave.training.config import Config, check
 from relweave.training.extraction import Extraction
+from relweave.training.folder import METRICS, split_file
 from relweave.training.folds import cross_validate, make_folds
 from relweave.training.parsing import Parsing
 from relweave.training.ranks import Ranks
@@ -28,10 +29,6 @@ from relweave.training.record import inputs, require_same, write_record
 from relweave.training.task import Task
 
 log = logging.getLogger(__name__)
-
-_METRICS = "metrics.json"
-"""Written last, so that it marks a finished run."""
-_PREFIXES = {"dev": "dev_", "test": ""}
 
 
 @dataclass(frozen=True)
@@ -42,8 +39,8 @@ class Run:
 
     @classmethod
     def read(cls, folder: Path) -> "Run":
-        metrics = json.loads(read_text(folder / _METRICS))
-        return cls(folder, metrics, read(folder / "predictions.jsonl"))
+        metrics = json.loads(read_text(folder / METRICS))
+        return cls(folder, metrics, read(split_file(folder, "test", "predictions")))
 
 
 def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
@@ -55,9 +52,9 @@ def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
     tracking.check_logger(config)
     folder, ranks = Path(str(config["out"])).expanduser(), Ranks.current()
     ranks.take_device(config["trainer"]["accelerator"])
-    unscored = (folder / "model").is_dir() and not (folder / _METRICS).exists()
+    unscored = (folder / "model").is_dir() and not (folder / METRICS).exists()
     unfinished = config["resume"] and (unscored or (folder / checkpoints.FOLDER).is_dir())
-    finished = config["resume"] and not unfinished and (folder / _METRICS).is_file()
+    finished = config["resume"] and not unfinished and (folder / METRICS).is_file()
     may_replace = config["overwrite"] or unfinished
     if not finished and not ranks.rank:
         claim(folder, overwrite=may_replace)
@@ -84,7 +81,7 @@ def train(config: Config, origin: dict[str, Any] | None = None) -> Run:
             folder = Path(tempfile.mkdtemp(prefix=f"{folder.name}-", dir=folder.parent))
         with replacing(folder / "model") as draft:
             task.save(model, draft)
-            (folder / _METRICS).unlink(missing_ok=True)  # It would be the old model's.
+            (folder / METRICS).unlink(missing_ok=True)  # It would be the old model's.
         write_record(folder, config, data, {"symmetric": task.symmetric, **(origin or {})})
         _write_split(folder, "dev", [], [])
         _write_split(folder, "test", corpus.train if held_out else [], held_out)
@@ -139,14 +136,14 @@ def _scored(
             metrics["prediction"] = {"words_per_second": words / (time.perf_counter() - started)}
             _write_split(folder, split, gold, found)
             predictions = found if split == "test" else predictions
-    with writing(folder / _METRICS) as stream:
+    with writing(folder / METRICS) as stream:
         stream.write(json.dumps(metrics, indent=2) + "\n")
     return Run(folder, metrics, predictions)
 
 
 def _write_split(folder: Path, split: str, gold: list[Document], found: list[Document]) -> None:
     for name, documents in (("gold", gold), ("predictions", found)):
-        with writing(folder / f"{_PREFIXES[split]}{name}.jsonl") as stream:
+        with writing(split_file(folder, split, name)) as stream:
             write_documents(documents, stream)
 
 

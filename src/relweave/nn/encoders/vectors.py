@@ -49,4 +49,5 @@ class PretrainedVectors(nn.Module):
     def forward(self, inputs: Batch) -> Tensor:
         """`[words, width]`."""
         means = nn.functional.embedding_bag(inputs["pieces"], self.table, inputs["starts"])
+        # Halved, to be about as large as the character features that they stand beside.
         return nn.functional.layer_norm(means, [self.width]) / 2

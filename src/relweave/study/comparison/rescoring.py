@@ -20,6 +20,7 @@ from relweave.scoring.counts import Item, Metrics, rates
 from relweave.scoring.extraction import argument_spans, scored_items
 from relweave.study.comparison.measures import Measure
 from relweave.study.comparison.runs import Run, named
+from relweave.training.folder import split_file
 
 DISTANCES = {"0": 0, "1-2": 2, "3-5": 5, "6-10": 10, "11-20": 20, "21+": float("inf")}
 """Each band's name, and the most words that it has between the arguments."""
@@ -112,7 +113,7 @@ def _band(text: str, relation: Item) -> str:
 
 
 def _file(run: Run, split: str, name: str) -> Path:
-    path = run.folder / f"{'dev_' * (split == 'dev')}{name}.jsonl"
+    path = split_file(run.folder, split, name)
     if not path.is_file():
         raise InputError(f"{path} is missing. Train the run again, or leave it out.")
     return path

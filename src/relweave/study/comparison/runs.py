@@ -13,10 +13,11 @@ import yaml
 from relweave.errors import InputError, first_line
 from relweave.files import file_bytes
 from relweave.scoring.counts import Metrics
+from relweave.training.folder import CONFIG, METRICS, RECORD
 
 log = logging.getLogger(__name__)
 
-_BEGUN = ("config.yaml", "run.json", "model", "checkpoints", "logs/version_0")
+_BEGUN = (CONFIG, RECORD, "model", "checkpoints", "logs/version_0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,15 +92,15 @@ def _in_order(path: Path) -> list[Any]:
 
 
 def _is_finished(folder: Path) -> bool:
-    return (folder / "config.yaml").is_file() and (folder / "metrics.json").is_file()
+    return (folder / CONFIG).is_file() and (folder / METRICS).is_file()
 
 
 def _read(folder: Path) -> Run | None:
-    config, metrics = _mapping(folder / "config.yaml"), _mapping(folder / "metrics.json")
+    config, metrics = _mapping(folder / CONFIG), _mapping(folder / METRICS)
     if not ({"seed", "task"} <= config.keys() and isinstance(config.get("data"), dict)):
         log.warning("Left out, as its config.yaml is not that of a run: %s", folder)
         return None
-    record = _mapping(folder / "run.json") if (folder / "run.json").is_file() else {}
+    record = _mapping(folder / RECORD) if (folder / RECORD).is_file() else {}
     return Run(folder, config, metrics, record)
 
 
