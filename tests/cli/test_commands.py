@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import conllu
+import numpy as np
 import pytest
 from nltk.tree import Tree
 from typer.testing import CliRunner
@@ -82,6 +84,21 @@ def test_draw_pictures_three_graphs_with_text_as_text(tmp_path, text):
     texts = [node.text for node in ElementTree.parse(tmp_path / "pair.svg").findall(".//{*}text")]
     assert {"Sequence", "Constituency tree", "Dependency tree", "VP", "$"} < set(texts)
     assert texts.count("Ilka") == 3
+
+
+def test_no_arrow_that_is_drawn_crosses_a_box(tmp_path):
+    text = "<e1>Ilka</e1> told us on Monday, after a long talk with her staff, of <e2>Tarsk</e2>"
+    assert invoke("draw", text, "--out", tmp_path / "pair.svg").exit_code == 0
+    boxes, arrows = [], []
+    for path in ElementTree.parse(tmp_path / "pair.svg").findall(".//{*}path"):
+        points = np.array(re.findall(r"-?[\d.]+", path.get("d")), float).reshape(-1, 2)
+        if "stroke: #808080" in path.get("style"):
+            boxes.append((points.min(0) + 2, points.max(0) - 2))
+        elif "fill: none; stroke: #696969" in path.get("style"):
+            arrows.append(np.linspace(points[0], points[-1], 200))
+    assert len(boxes) > len(arrows) > 40
+    passed = np.concatenate(arrows)
+    assert not any(((low < passed) & (passed < high)).all(1).any() for low, high in boxes)
 
 
 def test_draw_finds_a_pair_with_a_model(sample_run, tmp_path):

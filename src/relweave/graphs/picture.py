@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyArrowPatch, Patch
+from matplotlib.patches import Patch
 
 from relweave.example import Example
 from relweave.files import replacing
@@ -23,6 +23,9 @@ _ARGUMENT_TAGS = {
     "3: both": "#d3bdeb",
 }
 _INCHES_A_LETTER, _INCHES_A_LEVEL = 0.085, 0.8
+_LEFT, _RIGHT, _TOP, _BOTTOM = (0, 0.5), (1, 0.5), (0.5, 1), (0.5, 0)
+_SIDES = {"seq": (_RIGHT, _LEFT), "syn": (_BOTTOM, _TOP), "dep": (_TOP, _BOTTOM)}
+"""Where an arrow leaves its box and meets the next. So it stays between two rows of boxes."""
 
 
 def save_picture(example: Example, path: Path, pruning: Collection[str] = ()) -> None:
@@ -49,7 +52,8 @@ def save_picture(example: Example, path: Path, pruning: Collection[str] = ()) ->
         axes.set_title(_TITLES[name], loc="left", fontweight="bold")
         axes.set(xlim=(0, room.sum()), ylim=(levels[name].max() + 0.5, -0.5))
         axes.set_axis_off()
-        _draw(axes, each, texts[name], np.column_stack([_across(each, columns), levels[name]]))
+        places = np.column_stack([_across(each, columns), levels[name]])
+        _draw(axes, each, name, texts[name], places)
     keys = [Patch(facecolor=c, edgecolor="grey", label=tag) for tag, c in _ARGUMENT_TAGS.items()]
     figure.legend(handles=keys, title="Argument tag", loc="outside lower center", ncols=4)
     with replacing(path) as draft, rc_context({"svg.fonttype": "none"}):
@@ -87,7 +91,7 @@ def _across(graphs: Graphs, columns: np.ndarray) -> np.ndarray:
     return places
 
 
-def _draw(axes: Axes, graphs: Graphs, texts: list[str], places: np.ndarray) -> None:
+def _draw(axes: Axes, graphs: Graphs, subspace: str, texts: list[str], places: np.ndarray) -> None:
     colours = list(_ARGUMENT_TAGS.values())
     boxes = [
         axes.text(
@@ -102,15 +106,15 @@ def _draw(axes: Axes, graphs: Graphs, texts: list[str], places: np.ndarray) -> N
         ).get_bbox_patch()
         for (across, down), text, tag in zip(places, texts, graphs.argument, strict=True)
     ]
+    leaving, meeting = _SIDES[subspace]
     for source, target in graphs.edge_index.T:
-        arrow = FancyArrowPatch(
-            *places[[source, target]],
-            patchA=boxes[source],
-            patchB=boxes[target],
-            arrowstyle="-|>",
-            mutation_scale=10,
-            color="dimgrey",
+        axes.annotate(
+            "",
+            xy=meeting,
+            xycoords=boxes[target],
+            xytext=leaving,
+            textcoords=boxes[source],
+            arrowprops={"arrowstyle": "-|>", "color": "dimgrey", "shrinkA": 0, "shrinkB": 1},
             zorder=4,  # After the texts, whose boxes have a size only once they are drawn.
             in_layout=False,
         )
-        axes.add_artist(arrow)
