@@ -55,7 +55,7 @@ def _push(vectors: Tensor, slope: Tensor) -> Tensor:
     """The slope, scaled to each sentence's length; both are `[sentences, tokens, width]`."""
     read = vectors.detach() * slope.any(2, keepdim=True)  # Padding has no slope.
     length, steepness = (each.norm(dim=(1, 2), keepdim=True) for each in (read, slope))
-    # A push betrays the gold labels, and a model that saw no plain sentence would come to need it.
+    # A push depends on the gold labels, so a model that saw no plain sentence might rely on it.
     chosen = torch.rand_like(length) < 0.5
     return slope / steepness.clamp(min=1e-20) * length * chosen
 
