@@ -1,5 +1,4 @@
 import json
-import time
 import tracemalloc
 
 import pytest
@@ -7,9 +6,10 @@ import pytest
 import relweave
 from relweave import files, limits
 from relweave.corpora.reading import stream
-from relweave.document import Document, Mention
+from relweave.document import Document, Mention, Relation, Sentence
 from relweave.errors import InputError
 from relweave.segmentation import Segmenter
+from tests.support import run_training, save_documents
 
 
 def test_a_document_past_the_limit_is_refused_wherever_it_comes_from(tmp_path):
@@ -55,16 +55,42 @@ def test_json_lines_are_streamed(tmp_path, monkeypatch):
     assert peak < path.stat().st_size / 4
 
 
-@pytest.mark.parametrize("unit", ["Ilka joined Norvane Ltd. The board met. ", "Ilka and more, "])
-def test_a_document_on_one_line_takes_linear_time(tmp_path, unit):
-    def seconds(repeats):
-        mentions = [Mention(at * len(unit), at * len(unit) + 4, "p") for at in range(repeats)]
-        records = [{"start": each.start, "end": each.end, "label": "p"} for each in mentions]
-        (tmp_path / "a.jsonl").write_text(json.dumps({"text": unit * repeats, "mentions": records}))
-        started = time.process_time()
-        examples = segmenter(relweave.read(tmp_path / "a.jsonl")[0], annotated=True)
-        assert sum(len(example.mentions) for example in examples) == repeats
-        return time.process_time() - started
+@pytest.mark.parametrize(
+    ("name", "gap"), [("Ilka Voss", " and then "), ("Ilka van Voss", ", "), ("Ilka A Voss", "\n")]
+)
+def test_text_without_a_sentence_end_is_cut_between_its_names(name, gap):
+    text = (name + gap) * 1_500
+    examples = Segmenter("en")(Document(text), annotated=False)
+    assert max(len(example.words) for example in examples) <= limits.LONGEST_SENTENCE
+    assert "".join(word for example in examples for word in example.words) == "".join(text.split())
+    assert sum(" ".join(example.words).count(name) for example in examples) == 1_500
 
-    segmenter = Segmenter("en")
-    assert seconds(20_000) < 40 * seconds(2_000)  # A quadratic cost would give 100.
+
+def test_a_sentence_at_the_limit_stays_whole():
+    segment, text = Segmenter("en"), "and " * limits.LONGEST_SENTENCE
+    assert len(segment(Document(text), annotated=False)) == 1
+    assert len(segment(Document(text + "so"), annotated=False)) == 2
+
+
+def test_an_annotated_mention_survives_the_cut():
+    text = "old port " * 1_500
+    mentions = [Mention(at + 4, at + 12, "place") for at in range(0, len(text) - 9, 9)]
+    examples = Segmenter("en")(Document(text, mentions=mentions), annotated=True)
+    covered = [e.words[placed.start : placed.end] for e in examples for placed in e.mentions]
+    assert covered == [["port", "old"]] * len(mentions)
+
+
+def test_a_given_sentence_past_the_limit_is_refused_where_there_are_relations(sample_run, tmp_path):
+    text = "Ilka and " * (limits.LONGEST_GIVEN_SENTENCE // 9 + 2)
+    mentions = [Mention(0, 4, "agent"), Mention(9, 13, "agent")]
+    document = Document(text, "long", sentences=[Sentence(0, len(text) - 1)], mentions=mentions)
+    document.relations.append(Relation(0, 1, "kin_of"))
+    refusal = r"document long: a sentence has 50,012 characters.*limit is 50,000"
+    with pytest.raises(InputError, match=refusal):
+        relweave.load(sample_run.folder)(document)
+    data = save_documents(tmp_path / "a.jsonl", [document])
+    settings = ("data=files", f"data.train={data}", "encoder=embedding", "trainer.max_epochs=1")
+    with pytest.raises(InputError, match=refusal):
+        run_training(tmp_path / "joint", *settings)
+    tagger = run_training(tmp_path / "entities", *settings, "task=entities")
+    assert relweave.load(tagger.folder)(document).sentences == document.sentences

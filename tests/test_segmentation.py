@@ -60,8 +60,8 @@ def test_a_text_of_over_a_million_characters_is_split():
 
 def test_an_unbroken_run_is_tokenised_whole():
     text = "(" * 5000 + "Ilka"
-    (example,) = segment(Document(text), annotated=False)
-    assert "".join(example.words) == text
+    examples = segment(Document(text), annotated=False)
+    assert "".join(word for example in examples for word in example.words) == text
 
 
 def test_a_span_inside_a_token_splits_it_and_its_space_is_trimmed():

@@ -12,6 +12,7 @@ from relweave.document import Document
 from relweave.errors import ConfigError, InputError, located
 from relweave.example import assemble, join_sentences
 from relweave.extractor import Extractor
+from relweave.limits import check_sentences
 from relweave.nn.memory import keep_few_kernels
 from relweave.ontology import Ontology
 from relweave.ontology.coding import choose_mapping, code
@@ -136,6 +137,8 @@ class Pipeline:
         with located(f"document {_name(text)}"):
             text.check()
             self.syntax.admit(text)
+            if self.task != "entities":
+                check_sentences(each.end - each.start for each in text.sentences)
         if given and (ontology := self.ontology):
             for label in sorted(
                 {m.label for m in text.mentions} - {*ontology.classes, *self._strange}

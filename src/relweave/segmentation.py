@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from relweave.document import Document, Sentence, Span
 from relweave.errors import ConfigError, first_line
 from relweave.example import Example, Placed
-from relweave.limits import check_length
+from relweave.limits import LONGEST_SENTENCE, check_length
 from relweave.syntax import BRACKET_NAMES, Syntax, join
 
 if TYPE_CHECKING:
@@ -164,8 +164,9 @@ class Segmenter:
         ]
         firsts.update(bisect_left(tokens, (start + opening,)) for opening in openings)
         return [
-            _sentence(whole, tokens[first:last])
+            _sentence(whole, piece)
             for first, last in pairwise(sorted({*firsts, len(tokens)}))
+            for piece in _pieces(whole, tokens[first:last])
         ]
 
 
@@ -185,6 +186,22 @@ def _join_compound(text: str, tokens: list[Span]) -> None:
         is_between = hyphen == (before, after) == (before, before + 1)
         if is_between and _INNER_HYPHEN.match(text, before) and end - start <= _LONGEST_TOKEN:
             tokens[-3:] = [(start, end)]
+
+
+def _pieces(text: str, tokens: list[Span]) -> Iterator[list[Span]]:
+    """A sentence, or one past the limit in parts that end where a name is least likely to go on."""
+
+    def fitness(cut: int) -> tuple[bool, bool, int]:
+        (start, gap), (after, end) = tokens[cut - 1 : cut + 1]
+        is_plain = text[start:gap].islower() and text[after:end].islower()
+        return is_plain or text[start:gap] in (",", ";"), "\n" in text[gap:after], cut
+
+    done = 0
+    while len(tokens) - done > LONGEST_SENTENCE:
+        cut = max(range(done + LONGEST_SENTENCE // 2, done + LONGEST_SENTENCE), key=fitness)
+        yield tokens[done:cut]
+        done = cut
+    yield tokens[done:]
 
 
 def _sentence(text: str, tokens: list[Span]) -> Sentence:

@@ -13,6 +13,7 @@ from relweave.entities.taggers import TAGGERS
 from relweave.errors import ConfigError, InputError, located, require_choice
 from relweave.example import Example, Placed, join_sentences
 from relweave.extractor import Extractor
+from relweave.limits import check_sentences
 from relweave.ontology import Ontology
 from relweave.ontology.reading import to_values
 from relweave.parser.cache import Cached
@@ -50,6 +51,8 @@ class Extraction(Task[Extractor]):
         for document in learnt + scored + unseen:
             with located(f"document {document.id}"):
                 self.syntax.admit(document)
+                if self.relates:
+                    check_sentences(each.end - each.start for each in document.sentences)
                 if self.syntax_kind == "given":
                     self._require_trees(document)
         entities = {mention.label for document in learnt for mention in document.mentions}
