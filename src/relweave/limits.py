@@ -9,7 +9,7 @@ LONGEST_DOCUMENT = 20_000_000
 LONGEST_SENTENCE = 1_000
 """In words. Each pair's graph may span its sentence, so text without full stops is cut."""
 LONGEST_GIVEN_SENTENCE = 50_000
-"""In characters, for relations. A sentence that a document marks is never cut."""
+"""In characters, for relations. It is never cut, so here alone the cost is quadratic."""
 DEEPEST_TREE = 400
 
 
