@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := .peers/venv/.installed .peers/pipelines/.installed
@@ -7,8 +7,8 @@ PEERS := .peers/venv/.installed .peers/pipelines/.installed
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+$(INSTALLED): pyproject.toml constraints.txt .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[dev,documents]"
 	touch $@
 
@@ -30,7 +30,7 @@ bench: $(INSTALLED) $(PEERS)
 	$(BIN)/python -m benchmarks.speed $(BENCH)
 
 .peers/venv/.installed: benchmarks/speed/peers.txt
-	$(PYTHON) -m venv .peers/venv
+	$(PYTHON) -m venv --clear .peers/venv
 	.peers/venv/bin/python -m pip install --quiet --requirement $<
 	touch $@
 

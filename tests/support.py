@@ -21,7 +21,7 @@ def compose(*overrides):
     from hydra import compose, initialize_config_dir
     from omegaconf import OmegaConf
 
-    with initialize_config_dir(str(CHECKOUT / "conf"), version_base="1.3"):
+    with initialize_config_dir(str(CHECKOUT / "conf")):
         return OmegaConf.to_container(compose("train", list(overrides)), resolve=True)
 
 

@@ -1,7 +1,5 @@
 """Find the entities in text, classify their relations, and weave both into a network."""
 
-from __future__ import annotations
-
 import gc
 import sys
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """A document as HTML for a notebook: its mentions marked in the text, its relations below."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from html import escape
 from itertools import pairwise

@@ -83,7 +83,7 @@ class Document:
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def from_tokens(cls, sentences: Iterable[list[str]], id: str | int | None = None) -> "Document":
+    def from_tokens(cls, sentences: Iterable[list[str]], id: str | int | None = None) -> Document:
         """The document whose text is these tokens joined by single spaces."""
         words: list[str] = []
         placed = []

@@ -37,7 +37,7 @@ class Pipeline:
     @classmethod
     def load(
         cls, model: str | Path | None, *, device: str = "auto", precision: str = "auto"
-    ) -> "Pipeline":
+    ) -> Pipeline:
         keep_few_kernels()
         folder = store.find("default" if model is None else model)
         extractor = Extractor.load(folder, device=device, precision=precision)

@@ -100,10 +100,10 @@ class Segmenter:
             yield group
 
     @cached_property
-    def _rules(self) -> "Language":
+    def _rules(self) -> Language:
         return self._blank()
 
-    def _blank(self) -> "Language":
+    def _blank(self) -> Language:
         import spacy
         from spacy.attrs import IS_PUNCT, IS_SPACE, LANG, NORM
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
@@ -21,7 +21,6 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 Spec = dict[str, Any]
 """Plain JSON values that say how to build a model or one of its parts."""
-Part = TypeVar("Part")
 
 
 def write(folder: Path, spec: Spec, weights: Mapping[str, Tensor]) -> None:
@@ -70,7 +69,7 @@ def opening(folder: Path) -> Iterator[None]:
         ) from None
 
 
-def build(table: Mapping[str, type[Part]], spec: Spec, **given: Any) -> Part:
+def build[Part](table: Mapping[str, type[Part]], spec: Spec, **given: Any) -> Part:
     """The part that `spec` describes. Its kind comes from a closed table, so no file names code."""
     settings = dict(spec)
     kind = settings.pop("kind")

@@ -174,3 +174,9 @@ def test_an_unreachable_hub_gets_one_message(tmp_path):
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].startswith("Error: Could not load the encoder")
     assert "Traceback" not in result.stderr
+
+
+def test_no_library_adds_warnings_to_a_commands_output():
+    result = run_command("extract", "-", input="Ilka Voss leads Norvane.", check=True)
+    assert "Norvane" in result.stdout
+    assert len(result.stderr.splitlines()) == 1, result.stderr

@@ -2,8 +2,8 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from torch_geometric.nn import RGCNConv
 
+from relweave.nn.geometric import geometric
 from relweave.nn.relational import Neighbours, RelationalConv
 
 
@@ -20,7 +20,7 @@ def typed_graphs(draw):
 def test_it_has_the_results_and_the_gradients_of_torch_geometrics_layer(dtype, error, graph):
     nodes, edges = graph
     torch.manual_seed(0)
-    ours, theirs = RelationalConv(8, 8, 3), RGCNConv(8, 8, 3)
+    ours, theirs = RelationalConv(8, 8, 3), geometric.RGCNConv(8, 8, 3)
     torch.nn.init.normal_(ours.bias)
     theirs.load_state_dict(ours.state_dict())
     x, upstream = torch.randn(nodes, 8, requires_grad=True), torch.randn(nodes, 8)

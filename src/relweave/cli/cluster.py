@@ -107,7 +107,7 @@ def _connect(address: str) -> None:
         if found:  # `ray.init` would try a dead address for minutes.
             host, _, port = found.rpartition(":")
             socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS).close()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ConfigError(f"--ray takes auto, local or HOST:PORT, not {address}.") from None
     except OSError as error:
         cause = f" ({error.strerror})" if error.strerror else ""

@@ -49,7 +49,7 @@ def compare(
             log.info("Wrote %s, with CSV, LaTeX and plots beside it", out / REPORT)
 
 
-def _print(table: "Table") -> None:
+def _print(table: Table) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

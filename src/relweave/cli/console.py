@@ -1,5 +1,6 @@
 """How every command talks: results on standard output, the rest on standard error."""
 
+import atexit
 import gc
 import io
 import logging
@@ -46,6 +47,8 @@ def starting() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+        if "triton" in sys.modules:  # It comes with torch for CUDA, and calls what stays a leak.
+            atexit.register(gc.unfreeze)
 
 
 def _settle_output() -> None:

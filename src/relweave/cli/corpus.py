@@ -48,7 +48,7 @@ def convert_files(
 
 
 @cache
-def _segmenter(language: str) -> "Segmenter":
+def _segmenter(language: str) -> Segmenter:
     from relweave.segmentation import Segmenter  # Most conversions need no tokens, nor spaCy.
 
     return Segmenter(language)

@@ -67,7 +67,7 @@ def extract_documents(
 class Progress:
     """A running count of documents on a terminal, and the speed at the end."""
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         self._bar = tqdm(unit=" documents", leave=False, disable=None)
         self._documents, self._words, self._started = 0, 0, time.perf_counter()
         return self

@@ -20,9 +20,9 @@ class Job:
     given_mentions: bool
     device: str
     precision: str
-    _pipeline: "Pipeline | None" = field(default=None, init=False, repr=False)
+    _pipeline: Pipeline | None = field(default=None, init=False, repr=False)
 
-    def load(self) -> "Pipeline":
+    def load(self) -> Pipeline:
         if self._pipeline is None:
             self._pipeline = load(self.folder, device=self.device, precision=self.precision)
         return self._pipeline

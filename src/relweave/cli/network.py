@@ -151,7 +151,7 @@ def _check_outputs(
 
 
 def _check_labels(
-    pipeline: "Pipeline",
+    pipeline: Pipeline,
     ontology: Ontology,
     thesaurus: Thesaurus | None,
     classes: list[str] | None,
@@ -167,6 +167,6 @@ def _check_labels(
         require_choice("--relations", name, sorted(known))
 
 
-def _labelled(groups: list[Iterable[Document]], pipeline: "Pipeline | None") -> Iterator[Document]:
+def _labelled(groups: list[Iterable[Document]], pipeline: Pipeline | None) -> Iterator[Document]:
     for group in groups:
         yield from pipeline.pipe(group) if pipeline and isinstance(group, list) else group

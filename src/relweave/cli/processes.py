@@ -52,7 +52,7 @@ def _process(
     meeting: dict[str, str],
     config: Config,
     origin: dict[str, Any],
-    outcomes: "SimpleQueue[Path | Exception]",
+    outcomes: SimpleQueue[Path | Exception],
 ) -> None:
     os.environ.update(meeting | Ranks(rank, count, rank, count).variables())
     torch.set_num_threads(threads)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
@@ -25,7 +25,6 @@ from relweave.files import needing_room
 log = logging.getLogger(__name__)
 
 PART_CHARACTERS = 100_000
-Work = TypeVar("Work", bound=Callable[[list[Document]], Iterable[Document]])
 Results = Iterable[Iterable[Document]]
 """What has been made of each part, in order."""
 
@@ -43,7 +42,7 @@ def parts(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield part
 
 
-def write_resumably(
+def write_resumably[Work: Callable[[list[Document]], Iterable[Document]]](
     documents: Iterable[Document],
     work: Work,
     out: Path,

@@ -26,7 +26,7 @@ RETRIES = 3
 
 def spread(
     cluster: Cluster, job: Job, parts: Iterable[list[Document]]
-) -> Generator[Iterator[Document], None, None]:
+) -> Generator[Iterator[Document]]:
     """What `map(job, parts)` gives, in its order. Close it to leave the cluster."""
     with cluster.joined() as machines:
         pool = cluster.pool(machines, job.device)

@@ -8,11 +8,11 @@ from contextlib import chdir
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import CompactHydraException
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
@@ -28,8 +28,21 @@ _LONGEST_NAME = 120
 _TRAINING = "relweave.training.run"
 
 
-@hydra.main(config_path=str(CONF), config_name="train", version_base="1.3")
-def main(composed: DictConfig) -> None:
+def main() -> None:
+    sys.excepthook = _report
+    _launch()
+
+
+def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Hydra hands a grid's failure here when the other jobs have ended."""
+    if isinstance(error, RelweaveError):
+        print(f"Error: {error}", file=sys.stderr)
+    else:
+        sys.__excepthook__(kind, error, trace)
+
+
+@hydra.main(config_path=str(CONF), config_name="train")
+def _launch(composed: DictConfig) -> None:
     from relweave.cli.train import job  # By name, since launchers pickle this function's globals.
 
     job(composed)
@@ -48,8 +61,7 @@ def job(composed: DictConfig) -> None:
         is_mistake = isinstance(ending.__context__, RelweaveError | OSError)  # And not a signal.
         if run.mode != RunMode.MULTIRUN or not is_mistake:
             raise
-        # As an exception it lets the other jobs go on, and Hydra shows it when they have ended.
-        raise CompactHydraException(f"Error: {ending.__context__}") from None
+        raise RelweaveError(str(ending.__context__)) from None  # The other jobs then go on.
 
 
 def job_name(overrides: list[str]) -> str:

@@ -40,7 +40,7 @@ class Parcel:
     release: str
 
     @classmethod
-    def of(cls, folder: Path) -> "Parcel":
+    def of(cls, folder: Path) -> Parcel:
         import ray
 
         walk = os.walk(folder, followlinks=True)

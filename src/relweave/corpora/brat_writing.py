@@ -64,7 +64,7 @@ def _fragments(mention: Mention) -> list[Span]:
     try:
         given = [(int(start), int(end)) for start, end in mention.extra.get("fragments", whole)]
         return given if (min(given)[0], max(end for _, end in given)) == whole[0] else whole
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return whole
 
 

@@ -60,7 +60,7 @@ def _iso(value: str, day_first: bool) -> str | None:
             parser.parse(value, default=default, dayfirst=day_first, ignoretz=True)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
         )
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
     if one.year != other.year:
         return None

@@ -29,7 +29,7 @@ class Corpus:
     dev: list[Document] = field(default_factory=list)
     test: list[Document] = field(default_factory=list)
 
-    def with_dev(self, share: float) -> "Corpus":
+    def with_dev(self, share: float) -> Corpus:
         """Hold out a share of the training documents as dev: the same ones for every seed."""
         count = len(self.train)
         held = set(random.Random(0).sample(range(count), max(1, round(share * count))))
@@ -39,7 +39,7 @@ class Corpus:
             dev=[document for index, document in enumerate(self.train) if index in held],
         )
 
-    def without_genres(self, genres: Collection[str]) -> "Corpus":
+    def without_genres(self, genres: Collection[str]) -> Corpus:
         """Keep documents whose `meta` names one of these genres out of train and dev."""
         train, dev = (
             [document for document in split if document.meta.get("genre") not in genres]

@@ -22,7 +22,7 @@ class Notice:
     def __str__(self) -> str:
         return f"{self.place}: {self.reason}" + (f" ({self.detail})" if self.detail else "")
 
-    def within(self, outer: object) -> "Notice":
+    def within(self, outer: object) -> Notice:
         return Notice(f"{outer}: {self.place}", self.reason, self.detail)
 
 

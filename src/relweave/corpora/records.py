@@ -93,5 +93,5 @@ def _fits(value: Any, kind: Any) -> bool:
     if not isinstance(value, list):
         return False
     if origin is tuple:
-        return len(value) == len(parts) and all(map(_fits, value, parts))
+        return len(value) == len(parts) and all(map(_fits, value, parts, strict=True))
     return all(_fits(item, parts[0]) for item in value)

@@ -109,7 +109,7 @@ class Tagger(nn.Module, ABC):
             decoded = self.crf.decode_segments(scores, mask)
             row, *rest = spans = to_spans(decoded.paths)
             columns = (rows[row], *rest, decoded.probability(*spans[:3]))
-            found += map(Found, *(column.tolist() for column in columns))
+            found += map(Found, *(column.tolist() for column in columns), strict=True)
             roomy = opens_room(decoded.paths)
             rows, outer = rows[roomy], decoded.paths[roomy]
             if not len(rows):

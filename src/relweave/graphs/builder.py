@@ -25,7 +25,7 @@ class Graphs:
     enclosed: np.ndarray  # it lies at least partly from arg1's start to arg2's end
     modifier: np.ndarray  # an article, adjective or adverb that is no argument's head
 
-    def subgraph(self, nodes: np.ndarray, edges: np.ndarray | bool = True) -> "Graphs":
+    def subgraph(self, nodes: np.ndarray, edges: np.ndarray | bool = True) -> Graphs:
         """Only the nodes and the edges for which these masks are true."""
         edge_index = self.edge_index[:, nodes[self.edge_index].all(0) & edges]
         kept = (getattr(self, field.name)[nodes] for field in fields(self)[1:])

@@ -41,7 +41,7 @@ class Forest:
     mention_heads: np.ndarray  # [mentions]: the head word
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "Forest":
+    def of(cls, examples: Sequence[Example]) -> Forest:
         trees = [complete(example.syntax, len(example.words)) for example in examples]
         words = [word for example in examples for word in example.words]
         pos = [tag for tree in trees for tag in tree.pos or []]

@@ -1,7 +1,5 @@
 """The network: nodes, edges, and the evidence for both."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection

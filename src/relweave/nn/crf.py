@@ -59,7 +59,7 @@ class ConstrainedCRF(torchcrf.CRF):
             path[:length] for path, length in zip(paths.tolist(), lengths.tolist(), strict=True)
         ]
 
-    def decode_segments(self, emissions: Tensor, mask: Tensor) -> "Decoded":
+    def decode_segments(self, emissions: Tensor, mask: Tensor) -> Decoded:
         """The best paths, with what it takes to give any stretch of them a probability."""
         lengths, scores = _lengths(emissions, mask), _array(emissions)
         start, steps, end = map(_array, self._transitions())

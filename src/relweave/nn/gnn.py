@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
-from torch_geometric import nn as geometric
 
+from relweave.nn.geometric import geometric
 from relweave.nn.relational import Neighbours, RelationalConv
 
 _HEADS = 4

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
-from torch_geometric.nn import RGCNConv
+
+from relweave.nn.geometric import geometric
 
 
 class Bags(NamedTuple):
@@ -53,7 +54,7 @@ class Neighbours(NamedTuple):
         return cls(Bags.of(rows, sources, weights, count), back)
 
 
-class RelationalConv(RGCNConv):
+class RelationalConv(geometric.RGCNConv):
     def forward(self, x: Tensor, neighbours: Neighbours) -> Tensor:
         """`x` is `[nodes, width]`. The sums are in the type of the neighbours' weights."""
         dtype = neighbours.bags.weights.dtype

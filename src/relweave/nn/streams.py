@@ -2,15 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import torch
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def in_streams(
+def in_streams[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], *, wanted: bool
 ) -> list[Result]:
     """`work` on each item in inference mode; if `wanted`, on as many at once as torch has threads.

@@ -67,7 +67,13 @@ def _narrowed(mapping: LabelMap, mentions: set[str], relations: set[str]) -> Lab
         meant = {name for label in labels for name in _meanings(label, table) or ()}
         return [name for name in covered or () if name in meant or name.rpartition(":")[0] in meant]
 
-    covers = map(kept, mapping.covers, (mentions, relations), (mapping.mentions, mapping.relations))
+    covers = map(
+        kept,
+        mapping.covers,
+        (mentions, relations),
+        (mapping.mentions, mapping.relations),
+        strict=True,
+    )
     return replace(mapping, covers=Covers(*covers))
 
 

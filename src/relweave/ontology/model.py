@@ -49,7 +49,7 @@ class Ontology:
         rank = {name: index for index, name in enumerate(self.classes)}
         return " x ".join(sorted((first, second), key=lambda c: (rank.get(c, len(rank)), c)))
 
-    def with_class(self, name: str, like: str | None = None) -> "Ontology":
+    def with_class(self, name: str, like: str | None = None) -> Ontology:
         """With a further class, which takes part in relations wherever `like` does."""
         relations = {
             label: kind._replace(
@@ -65,7 +65,7 @@ class Ontology:
         classes = list(dict.fromkeys([*self.classes, name]))
         return replace(self, classes=classes, relations=relations)
 
-    def revised(self, renamed: Mapping[str, str], dropped: Collection[str]) -> "Ontology":
+    def revised(self, renamed: Mapping[str, str], dropped: Collection[str]) -> Ontology:
         """With some classes and relation types under new names, and others gone."""
 
         def kept(names: Collection[str]) -> list[str]:

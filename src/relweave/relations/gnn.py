@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import global_max_pool
 
 from relweave.graphs.builder import Graphs, build
 from relweave.graphs.families import ranges
@@ -16,6 +15,7 @@ from relweave.graphs.pruning import arguments_only, prune
 from relweave.nn.device import Batch
 from relweave.nn.dropout import Dropout
 from relweave.nn.encoders.base import Sentences
+from relweave.nn.geometric import geometric
 from relweave.nn.gnn import GraphEncoder
 from relweave.nn.transfer import Axes
 from relweave.relations.attributes import ABSENT
@@ -146,7 +146,7 @@ class GNNClassifier(Classifier):
                 x = encoder(x, graphs["edge_index"], dtype)
                 parts += [
                     x.index_select(0, graphs["heads"]),
-                    global_max_pool(x, graphs["pair"], count),
+                    geometric.global_max_pool(x, graphs["pair"], count),
                 ]
             logits = self.head(torch.cat([part.view(count, -1) for part in parts], dim=1))
             return logits.masked_fill(~batch["allowed"], -torch.inf)

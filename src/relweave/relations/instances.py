@@ -46,7 +46,7 @@ class Instances:
     pairs: np.ndarray  # [pairs, 2]
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "Instances":
+    def of(cls, examples: Sequence[Example]) -> Instances:
         counts = [len(example.mentions) for example in examples]
         candidates = [candidate_pairs(count) for count in counts]
         rows = np.repeat(np.arange(len(examples)), [len(pairs) for pairs in candidates])
@@ -58,7 +58,7 @@ class Instances:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def select(self, which: np.ndarray) -> "Instances":
+    def select(self, which: np.ndarray) -> Instances:
         return replace(
             self, rows=self.rows[which], local=self.local[which], pairs=self.pairs[which]
         )
@@ -67,7 +67,7 @@ class Instances:
         """The words of each pair's sentence, which bound the size of its graphs."""
         return np.diff(self.forest.sentence_starts)[self.rows]
 
-    def chunks(self, words: int) -> Iterator["Instances"]:
+    def chunks(self, words: int) -> Iterator[Instances]:
         """The pairs in order, in groups whose `lengths` add up to about `words`."""
         cuts = np.flatnonzero(np.diff(np.cumsum(self.lengths()) // words)) + 1
         return (self.select(which) for which in np.split(np.arange(len(self)), cuts))
@@ -83,7 +83,7 @@ class Instances:
         keys = zip(self.rows.tolist(), *self.local.T.tolist(), strict=True)
         return np.array([gold.get(key, NIL) for key in keys], dtype=np.int64)
 
-    def possible(self, classes: Classes) -> "Instances":
+    def possible(self, classes: Classes) -> Instances:
         """Only the pairs for which the ontology allows a relation."""
         return self.select(classes.allowed(self.mentions, self.pairs).sum(1) > 1)
 

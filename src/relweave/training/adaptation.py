@@ -161,7 +161,7 @@ class Adaptation(Extraction):
 
     def _completed(self, documents: list[Document]) -> list[Document]:
         """The documents with the old model's labels for what they do not cover."""
-        completed = [*map(self._with_mentions, documents, self._tagged(documents))]
+        completed = [*map(self._with_mentions, documents, self._tagged(documents), strict=True)]
         if not self._old.classifier or not self.relates:
             return completed
         as_before = (
@@ -169,7 +169,7 @@ class Adaptation(Extraction):
             for each in completed
         )
         related = self._teacher.pipe(as_before, given_mentions=True)
-        return [*map(self._with_relations, documents, completed, related)]
+        return [*map(self._with_relations, documents, completed, related, strict=True)]
 
     def _rehearsal(self) -> list[Document]:
         """For the shipped model, news as it reads it now. Any mention might be of a new class."""

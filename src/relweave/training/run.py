@@ -38,7 +38,7 @@ class Run:
     predictions: list[Document]
 
     @classmethod
-    def read(cls, folder: Path) -> "Run":
+    def read(cls, folder: Path) -> Run:
         metrics = json.loads(read_text(folder / METRICS))
         return cls(folder, metrics, read(split_file(folder, "test", "predictions")))
 

@@ -32,7 +32,7 @@ def twofold_loss(model: Model, batch: Batch, *, adversarial: float, consistency:
         slopes: Sequence[Tensor] = ()
         if inputs:
             slopes = torch.autograd.grad(first, inputs, materialize_grads=True)
-        pushes = map(_push, inputs, slopes)
+        pushes = map(_push, inputs, slopes, strict=True)
         with _outputs(entrance, lambda vectors: vectors + adversarial * next(pushes)):
             total = model.loss(batch)
     half = len(scores) // 2

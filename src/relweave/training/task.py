@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import torch
 
@@ -20,13 +19,12 @@ from relweave.training.learner import DevScore, History, Report
 from relweave.training.loop import fit
 from relweave.training.schedule import Schedule
 
-Trained = TypeVar("Trained", bound=Model)
 Evaluator = Callable[[list[Document]], tuple[Metrics, list[Document]]]
 _TIE_ITEMS = 3
 """Dev scores that differ by fewer gold items are a tie. On a small dev split that is chance."""
 
 
-class Task(ABC, Generic[Trained]):
+class Task[Trained: Model](ABC):
     """One task serves all the folds of a run."""
 
     def __init__(self, config: Config) -> None:

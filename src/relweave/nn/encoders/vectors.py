@@ -28,7 +28,7 @@ class PretrainedVectors(nn.Module):
         self.register_buffer("table", torch.empty(*shape))
 
     @classmethod
-    def fetch(cls, name: str) -> "PretrainedVectors":
+    def fetch(cls, name: str) -> PretrainedVectors:
         model, tokenizer, _ = load_pretrained(name, None, safetensors_only=False)
         table = model.get_input_embeddings().weight.detach()
         vectors = cls(

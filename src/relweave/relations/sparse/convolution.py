@@ -22,7 +22,7 @@ class Trees(NamedTuple):
     places: np.ndarray  # which child of its parent it is
     productions: np.ndarray
 
-    def select(self, trees: np.ndarray) -> "Trees":
+    def select(self, trees: np.ndarray) -> Trees:
         """The trees with these ascending numbers, numbered anew."""
         owners, *others = (field[np.isin(self.owners, trees)] for field in self)
         return Trees(np.searchsorted(trees, owners), *others)

@@ -84,6 +84,7 @@ class LinearClassifier(FittedClassifier):
         def fit_one(members: np.ndarray) -> tuple[np.ndarray, float]:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Liblinear failed to converge")
+                warnings.filterwarnings("ignore", ".*'(liblinear|dual)' was deprecated")
                 (weights,) = machine.fit(values, members).coef_
             return weights[:-1], weights[-1]
 
@@ -125,7 +126,7 @@ class MaxEntClassifier(LinearClassifier):
         from sklearn.linear_model import LogisticRegression
 
         # The logistic loss needs a far higher cost for the same fit; so one setting suits both.
-        return LogisticRegression(C=30 * self.cost, solver="liblinear", **solver)
+        return LogisticRegression(alpha=1 / (30 * self.cost), solver="liblinear", **solver)
 
 
 LINEAR_CLASSIFIERS: dict[str, type[LinearClassifier]] = {

@@ -21,13 +21,13 @@ class Matrix(NamedTuple):
     subgraphs: np.ndarray  # [pairs], at least 1
 
     @classmethod
-    def of(cls, found: Occurrences, pairs: int) -> "Matrix":
+    def of(cls, found: Occurrences, pairs: int) -> Matrix:
         keys, columns = np.unique(found.keys, return_inverse=True)
         entries = (np.ones(len(columns), bool), (found.pairs, columns))
         subgraphs = np.bincount(found.subgraphs, minlength=pairs).clip(1)
         return cls(sparse.csr_matrix(entries, shape=(pairs, len(keys))), keys, subgraphs)
 
-    def rows(self, which: np.ndarray) -> "Matrix":
+    def rows(self, which: np.ndarray) -> Matrix:
         return Matrix(self.present[which], self.keys, self.subgraphs[which])
 
     def common(self, least: int) -> tuple[np.ndarray, np.ndarray]:
