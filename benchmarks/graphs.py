@@ -1,0 +1,119 @@
+"""Which graph, which layer and what depth help: the grid of docs/which-graph.md, and its tables.
+
+    python benchmarks/graphs.py train [--corpora ...] [--encoders ...] [--varied ...]
+    python benchmarks/graphs.py tables
+
+Training resumes, and any part can run alone. The tables have the rows that are finished.
+"""
+
+import argparse
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from relweave.cli.train import job_name
+from relweave.study.comparison.rescoring import DISTANCES
+from relweave.study.comparison.results import compare_runs, spread
+from relweave.training.folder import METRICS
+
+BATCH_SIZES = {"conll04": 8, "semeval": 32}
+ENCODERS = ["embedding", "bilstm", "minilm"]
+SEEDS = ["1", "2", "3"]
+UNVARIED = {"graphs": "all", "gnn": "rgcn", "gnn.layers": "2"}
+# The first value of each is the baseline.
+VARIED = {
+    "graphs": ["none", "seq", "syn", "dep", "all"],
+    "gnn": ["rgcn", "gcn", "gat", "gin", "sage", "transformer"],
+    "gnn.layers": ["2", "1", "3"],
+}
+ALL, TENTH = "1.0", "0.1"
+
+
+class Row(NamedTuple):
+    """The runs that differ only in one key and in their seed."""
+
+    key: str
+    corpus: str
+    encoder: str
+    share: str
+
+    def overrides(self, value, seed):
+        settings = {
+            "task": "relations",
+            "data": self.corpus,
+            "trainer.batch_size": BATCH_SIZES[self.corpus],
+            "encoder": self.encoder,
+            **UNVARIED,
+            "data.train_share": self.share,
+            self.key: value,
+            "seed": seed,
+        }
+        return [f"{key}={each}" for key, each in settings.items()]
+
+    def train(self, out):
+        grid = self.overrides(",".join(VARIED[self.key]), ",".join(SEEDS))
+        command = [sys.executable, "-m", "relweave", "train", "-m", *grid]
+        subprocess.run([*command, f"out={out / self.corpus}"], check=True)
+
+    def compare(self, out):
+        """None if a run is missing. Layers and depths choose a default, so they are on dev."""
+        jobs = product(VARIED[self.key], SEEDS)
+        folders = [out / self.corpus / job_name(self.overrides(*job)) for job in jobs]
+        if not all((folder / METRICS).is_file() for folder in folders):
+            return None
+        return compare_runs(folders, split="test" if self.key == "graphs" else "dev")
+
+
+def rows(key, corpora, encoders):
+    """To save hours, layers and depths have all of the data only over the cheapest encoder."""
+    for corpus, encoder in product(corpora, encoders):
+        shares = [ALL, TENTH] if key == "graphs" else [ALL if encoder == "embedding" else TENTH]
+        yield from (Row(key, corpus, encoder, share) for share in shares)
+
+
+def scores(comparison):
+    for group in comparison.groups:
+        mean, deviation = spread(comparison.scores(group))
+        difference = comparison.differences.get(group)
+        mark = "**" if difference and difference.significant else ""
+        yield f"{mark}{mean:.1f}{mark} ± {deviation:.1f}"
+
+
+def gains_by_distance(comparison):
+    """Of the union over no graph."""
+    f1 = comparison.breakdowns["distance"].f1
+    without, union = f1[comparison.groups[0]], f1[comparison.groups[-1]]
+    for band in DISTANCES:
+        yield f"{union[band].mean - without[band].mean:+.1f}" if band in union else ""
+
+
+def print_table(title, columns, comparisons, cells):
+    print(f"\n{title}\n\n| Corpus | Encoder | Share | {' | '.join(columns)} |")
+    print("|---|---|--:|" + "--:|" * len(columns))
+    for row, comparison in comparisons.items():
+        print(f"| {' | '.join([row.corpus, row.encoder, row.share, *cells(comparison)])} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("action", choices=["train", "tables"])
+    parser.add_argument("--out", type=Path, default=Path("runs/graphs"))
+    for name, choices in (("corpora", BATCH_SIZES), ("encoders", ENCODERS), ("varied", VARIED)):
+        parser.add_argument(f"--{name}", nargs="+", choices=choices, default=list(choices))
+    options = parser.parse_args()
+    for key in options.varied:
+        wanted = list(rows(key, options.corpora, options.encoders))
+        if options.action == "train":
+            for row in wanted:
+                row.train(options.out)
+            continue
+        finished = {row: found for row in wanted if (found := row.compare(options.out))}
+        print_table(key, VARIED[key], finished, scores)
+        if key == "graphs":
+            print_table("all less none, by distance", DISTANCES, finished, gains_by_distance)
+
+
+if __name__ == "__main__":
+    main()
