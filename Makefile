@@ -7,8 +7,8 @@ PEERS := .peers/venv/.installed .peers/pipelines/.installed
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt .python-version
-	$(PYTHON) -m venv --clear .venv
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[dev,documents]"
 	touch $@
 
