@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from relweave.nn.geometric import geometric
+from relweave.nn.geometric import geometric, remove_generated_source
 from relweave.nn.relational import Neighbours, RelationalConv
 
 _HEADS = 4
@@ -30,6 +30,8 @@ class GraphEncoder(nn.Module):
     def __init__(self, layer: str, *, width: int, depth: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(LAYERS[layer](width) for _ in range(depth))
+        for each in self.layers:
+            remove_generated_source(each)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth + 1))
 
     def forward(self, x: Tensor, edge_index: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
