@@ -29,6 +29,8 @@ VARIED = {
     "gnn.layers": ["2", "1", "3"],
 }
 ALL, TENTH = "1.0", "0.1"
+# Layers and depths are compared where the GNN does all of the work, and over the default encoder.
+LAYER_SHARES = {"embedding": [ALL], "bilstm": [], "minilm": [TENTH]}
 
 
 class Row(NamedTuple):
@@ -38,6 +40,11 @@ class Row(NamedTuple):
     corpus: str
     encoder: str
     share: str
+
+    def values(self):
+        """To save hours, the dearest runs compare only no graph with the union."""
+        dearest = (self.key, self.encoder, self.share) == ("graphs", "minilm", ALL)
+        return ["none", "all"] if dearest else VARIED[self.key]
 
     def overrides(self, value, seed):
         settings = {
@@ -53,13 +60,13 @@ class Row(NamedTuple):
         return [f"{key}={each}" for key, each in settings.items()]
 
     def train(self, out):
-        grid = self.overrides(",".join(VARIED[self.key]), ",".join(SEEDS))
+        grid = self.overrides(",".join(self.values()), ",".join(SEEDS))
         command = [sys.executable, "-m", "relweave", "train", "-m", *grid]
         subprocess.run([*command, f"out={out / self.corpus}"], check=True)
 
     def compare(self, out):
         """None if a run is missing. Layers and depths choose a default, so they are on dev."""
-        jobs = product(VARIED[self.key], SEEDS)
+        jobs = product(self.values(), SEEDS)
         folders = [out / self.corpus / job_name(self.overrides(*job)) for job in jobs]
         if not all((folder / METRICS).is_file() for folder in folders):
             return None
@@ -67,21 +74,22 @@ class Row(NamedTuple):
 
 
 def rows(key, corpora, encoders):
-    """To save hours, layers and depths have all of the data only over the cheapest encoder."""
     for corpus, encoder in product(corpora, encoders):
-        shares = [ALL, TENTH] if key == "graphs" else [ALL if encoder == "embedding" else TENTH]
+        shares = [ALL, TENTH] if key == "graphs" else LAYER_SHARES[encoder]
         yield from (Row(key, corpus, encoder, share) for share in shares)
 
 
-def scores(comparison):
-    for group in comparison.groups:
+def scores(row, comparison):
+    cells = dict.fromkeys(VARIED[row.key], "")
+    for value, group in zip(row.values(), comparison.groups, strict=True):
         mean, deviation = spread(comparison.scores(group))
         difference = comparison.differences.get(group)
         mark = "**" if difference and difference.significant else ""
-        yield f"{mark}{mean:.1f}{mark} ± {deviation:.1f}"
+        cells[value] = f"{mark}{mean:.1f}{mark} ± {deviation:.1f}"
+    return cells.values()
 
 
-def gains_by_distance(comparison):
+def gains_by_distance(_, comparison):
     """Of the union over no graph."""
     f1 = comparison.breakdowns["distance"].f1
     without, union = f1[comparison.groups[0]], f1[comparison.groups[-1]]
@@ -93,7 +101,7 @@ def print_table(title, columns, comparisons, cells):
     print(f"\n{title}\n\n| Corpus | Encoder | Share | {' | '.join(columns)} |")
     print("|---|---|--:|" + "--:|" * len(columns))
     for row, comparison in comparisons.items():
-        print(f"| {' | '.join([row.corpus, row.encoder, row.share, *cells(comparison)])} |")
+        print(f"| {' | '.join([row.corpus, row.encoder, row.share, *cells(row, comparison)])} |")
 
 
 def main():
