@@ -3,13 +3,13 @@
     python benchmarks/graphs.py train [--corpora ...] [--encoders ...] [--varied ...]
     python benchmarks/graphs.py tables
 
-Training resumes, and any part can run alone. The tables have the rows that are finished.
+Training resumes, and any part can run alone. The tables have the cells that are finished.
 """
 
 import argparse
 import subprocess
 import sys
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,12 +65,16 @@ class Row(NamedTuple):
         subprocess.run([*command, f"out={out / self.corpus}"], check=True)
 
     def compare(self, out):
-        """None if a run is missing. Layers and depths choose a default, so they are on dev."""
-        jobs = product(self.values(), SEEDS)
-        folders = [out / self.corpus / job_name(self.overrides(*job)) for job in jobs]
-        if not all((folder / METRICS).is_file() for folder in folders):
+        """Of the values whose seeds have all finished, if the baseline and another have."""
+        finished = {}
+        for value in self.values():
+            folders = [out / self.corpus / job_name(self.overrides(value, seed)) for seed in SEEDS]
+            if all((folder / METRICS).is_file() for folder in folders):
+                finished[value] = folders
+        if self.values()[0] not in finished or len(finished) < 2:
             return None
-        return compare_runs(folders, split="test" if self.key == "graphs" else "dev")
+        split = "test" if self.key == "graphs" else "dev"  # The others choose a default.
+        return compare_runs([*chain(*finished.values())], split=split)
 
 
 def rows(key, corpora, encoders):
@@ -81,18 +85,19 @@ def rows(key, corpora, encoders):
 
 def scores(row, comparison):
     cells = dict.fromkeys(VARIED[row.key], "")
-    for value, group in zip(row.values(), comparison.groups, strict=True):
+    for group in comparison.groups:
         mean, deviation = spread(comparison.scores(group))
         difference = comparison.differences.get(group)
         mark = "**" if difference and difference.significant else ""
-        cells[value] = f"{mark}{mean:.1f}{mark} ± {deviation:.1f}"
+        cells[group.value(row.key)] = f"{mark}{mean:.1f}{mark} ± {deviation:.1f}"
     return cells.values()
 
 
 def gains_by_distance(_, comparison):
     """Of the union over no graph."""
     f1 = comparison.breakdowns["distance"].f1
-    without, union = f1[comparison.groups[0]], f1[comparison.groups[-1]]
+    by_graphs = {group.value("graphs"): f1[group] for group in comparison.groups}
+    without, union = by_graphs["none"], by_graphs.get("all", {})
     for band in DISTANCES:
         yield f"{union[band].mean - without[band].mean:+.1f}" if band in union else ""
 
