@@ -43,6 +43,13 @@ def test_labels_keep_what_was_typed_and_leave_out_what_follows_from_it(tmp_path)
     assert "bilstm" in baseline.label
 
 
+def test_labels_spell_a_grids_constants_as_yaml_does(tmp_path):
+    for index, value in enumerate([True, False, None]):
+        record = {"overrides": [f"gnn.positions={value}"]}
+        write_run(tmp_path / str(index), gnn={"positions": value}, record=record)
+    assert labels(tmp_path) == [f"gnn.positions={each}" for each in ("true", "false", "null")]
+
+
 def test_a_changed_recipe_or_training_file_makes_another_group(tmp_path):
     for name, (width, train) in {"a": (1, "aaa"), "b": (2, "aaa"), "c": (2, "bbb")}.items():
         record = {"choices": {"experiment": "mine"}, "data": {"train": train}}

@@ -12,6 +12,7 @@ from relweave.training.keys import essential, is_incidental
 log = logging.getLogger(__name__)
 
 _TRAINING_DATA = "training_data"
+_NOT_TYPED = {"", "True", "False", "None"}  # In a grid, Hydra respells constants as Python does.
 
 
 @dataclass(eq=False)
@@ -93,7 +94,7 @@ def _label(groups: Sequence[Group]) -> None:
         for override in (each for run in group.runs for each in run.record.get("overrides") or ()):
             key, _, text = override.lstrip("+").partition("=")
             spellings = typed.setdefault(key, {})
-            if text and key not in group.choices:
+            if text not in _NOT_TYPED and key not in group.choices:
                 spellings.setdefault(group.value(key), text)
 
     def shows(key: str) -> bool:
