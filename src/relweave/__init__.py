@@ -24,7 +24,7 @@ def load(
 ) -> Pipeline:
     """Load a trained model from its folder, its run folder or the Hugging Face hub.
 
-    `precision` is `fp32`, `bf16`, or `auto`. That is int8 for a MiniLM on a CPU with AVX-512 VNNI,
+    `precision` is `fp32`, `bf16`, or `auto`. That is int8 for a MiniLM on a CPU with AVX2,
     and otherwise bf16 where the device has it natively.
     """
     with _one_collection():

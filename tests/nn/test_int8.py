@@ -9,6 +9,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from numba import njit
 from torch import nn
 
 import relweave
@@ -21,11 +22,11 @@ from relweave.nn.int8.bert import Bert, read_bert
 from relweave.nn.int8.graphs import RoundedGraphEncoder
 from relweave.nn.int8.heads import round_heads
 from relweave.nn.int8.linear import RoundedLinear
-from relweave.nn.int8.registers import has_vnni
+from relweave.nn.int8.registers import IS_SUPPORTED, SIGNED, UNSIGNED, multiply_tile
 from relweave.parser.sources import load_parser
 from tests.support import CHECKOUT
 
-pytestmark = pytest.mark.skipif(not has_vnni(), reason="needs a CPU with AVX-512 VNNI")
+pytestmark = pytest.mark.skipif(not IS_SUPPORTED, reason="needs a CPU with AVX2")
 
 
 def error(found, wanted):
@@ -113,6 +114,17 @@ def test_a_linear_map_is_near_the_plain_one_despite_an_outlier(rows, outlier):
     found = RoundedLinear(plain)(x)
     assert found.shape == (*rows, 96)
     assert not x.numel() or error(found, plain(x)) < (0.08 if outlier else 0.02)
+
+
+def test_a_product_of_bytes_is_exact_even_at_their_extremes():
+    random = np.random.default_rng(0)
+    left = random.integers(0, 256, (8, 256)).astype(UNSIGNED)
+    right = random.integers(-127, 128, (32, 256)).astype(SIGNED)
+    left[0], right[0], right[1] = 255, 127, -127
+    out = np.empty((8, 32), np.float32)
+    multiply = njit(lambda out, left, right: multiply_tile(out, left, right, 0, 8, 2))
+    multiply(out, left.view(np.int32), right.view(np.int32).T.copy())
+    np.testing.assert_array_equal(out, left.astype(int) @ right.astype(int).T)
 
 
 def test_zeros_give_the_bias():

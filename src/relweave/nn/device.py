@@ -5,7 +5,7 @@ from typing import Any
 import torch
 
 from relweave.errors import ConfigError, first_line, require_choice
-from relweave.nn.int8.registers import has_vnni
+from relweave.nn.int8 import registers
 
 Batch = dict[str, Any]
 """Tensors by name, possibly nested."""
@@ -32,7 +32,7 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 def allows_int8(precision: str, device: torch.device) -> bool:
     """Whether a small BERT predicts in 8-bit integers. All else has the type of `choose_dtype`."""
-    return precision == "auto" and device.type == "cpu" and has_vnni()
+    return precision == "auto" and device.type == "cpu" and registers.IS_SUPPORTED
 
 
 def to_device(batch: Batch, device: torch.device) -> Batch:

@@ -39,8 +39,8 @@ class Code:
         places = ir.VectorType(ir.IntType(32), len(order))(order)
         return self._builder.shuffle_vector(vector, vector, places)
 
-    def repeated(self, number: Any) -> Any:
+    def repeated(self, number: Any, lanes: int = LANES) -> Any:
         """A register with that number in each lane."""
-        empty = ir.VectorType(number.type, LANES)(None)
+        empty = ir.VectorType(number.type, lanes)(None)
         first = self._builder.insert_element(empty, number, ir.IntType(32)(0))
-        return self.shuffled(first, [0] * LANES)
+        return self.shuffled(first, [0] * lanes)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from relweave.nn.gnn import EDGE_TYPES, GraphEncoder
 from relweave.nn.int8.layers import add_and_normalise
 from relweave.nn.int8.linear import GROUP, Linears, aligned, apply, kernel, round_linears
-from relweave.nn.int8.registers import BLOCK
+from relweave.nn.int8.registers import BLOCK, UNSIGNED
 from relweave.nn.intrinsics import LANES
 from relweave.nn.relational import RelationalConv
 
@@ -47,7 +47,7 @@ def _convolve(
     count, width = nodes.shape
     starts, members = _neighbours(edges, count)
     gathered, change = aligned(GROUP, (EDGE_TYPES + 1) * width), aligned(GROUP + LANES, width)
-    rounded = np.zeros((len(change), gathered.shape[1]), np.uint8)
+    rounded = np.zeros((len(change), gathered.shape[1]), UNSIGNED)
     x, before = np.zeros_like(nodes), np.empty_like(nodes)
     add_and_normalise(x, nodes, norms[0], epsilon)
     for layer in range(len(maps.biases)):

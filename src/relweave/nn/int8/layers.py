@@ -11,7 +11,7 @@ from numba import njit
 from numpy import float32
 
 from relweave.nn.int8.linear import GROUP, Linears, aligned, apply, kernel
-from relweave.nn.int8.registers import multiply_tile
+from relweave.nn.int8.registers import UNSIGNED, multiply_tile
 from relweave.nn.intrinsics import LANES
 
 _ROWS = 8
@@ -46,7 +46,7 @@ def encode(states: np.ndarray, starts: np.ndarray, layers: Layers) -> None:
     room = max(GROUP, longest) + LANES  # Whole tiles reach past the last token.
     projected, wide = aligned(room, 3 * width), aligned(room, inner)
     attended, change = aligned(room, width), aligned(room, width)
-    rounded = np.zeros((room, max(width, inner)), np.uint8)
+    rounded = np.zeros((room, max(width, inner)), UNSIGNED)
     for layer in range(len(layers.norms)):
         first = 0
         while first < len(starts) - 1:

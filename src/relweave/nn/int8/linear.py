@@ -14,7 +14,7 @@ from numba import njit
 from numpy import float32
 from torch import Tensor, nn
 
-from relweave.nn.int8.registers import BLOCK, multiply_tile, rotate_block
+from relweave.nn.int8.registers import BLOCK, SIGNED, UNSIGNED, multiply_tile, rotate_block
 from relweave.nn.intrinsics import LANES
 
 GROUP = 96
@@ -32,7 +32,7 @@ kernel: Any = njit(cache=True, nogil=True, fastmath=_EXACT, error_model="numpy")
 class Linears(NamedTuple):
     """Maps of one shape, with whole blocks of inputs and whole panels of outputs."""
 
-    weights: np.ndarray  # [maps, panels, inputs / 4, outputs of a panel]: four bytes in an int32
+    weights: np.ndarray  # [maps, panels, inputs / n, outputs of a panel]: n inputs in an int32
     scales: np.ndarray  # [maps, outputs]
     zeros: np.ndarray  # [maps, outputs]: the integer product with inputs of zero
     biases: np.ndarray  # [maps, outputs]
@@ -40,12 +40,15 @@ class Linears(NamedTuple):
 
 def round_linears(weights: Sequence[np.ndarray], biases: Sequence[np.ndarray]) -> Linears:
     """From float32 weights, each `[outputs, inputs]`."""
-    rounded = np.empty((len(weights), *weights[0].shape), np.uint8)
+    rounded = np.empty((len(weights), *weights[0].shape), UNSIGNED)
     scales = np.stack([_round(out, each) for out, each in zip(rounded, weights, strict=True)])
-    signed = (rounded ^ _ZERO).view(np.int8)
-    panels = signed.view(np.int32).reshape(len(weights), -1, _PANEL, signed.shape[2] // 4)
+    signed: np.ndarray = (rounded - _ZERO).view(SIGNED)
+    packed = signed.view(np.int32)
+    panels = packed.reshape(len(weights), -1, _PANEL, packed.shape[2]).swapaxes(2, 3)
+    laid_out = aligned(1, panels.size).view(np.int32).reshape(panels.shape)
+    laid_out[:] = panels
     zeros = _ZERO * signed.sum(2, dtype=float32)
-    return Linears(panels.swapaxes(2, 3).copy(), scales / BLOCK, zeros, np.stack(biases))
+    return Linears(laid_out, scales / BLOCK, zeros, np.stack(biases))
 
 
 class RoundedLinear(nn.Module):
@@ -63,18 +66,18 @@ class RoundedLinear(nn.Module):
     def forward(self, input: Tensor) -> Tensor:
         x = input.detach().flatten(0, -2).contiguous().numpy()
         out = np.empty((len(x) + LANES, self._maps.biases.shape[1]), float32)
-        apply(out, x, self._maps, 0, np.zeros((len(out), x.shape[1]), np.uint8))
+        apply(out, x, self._maps, 0, np.zeros((len(out), x.shape[1]), UNSIGNED))
         return torch.from_numpy(out[: len(x)]).unflatten(0, input.shape[:-1])
 
 
 @kernel
 def apply(out: np.ndarray, x: np.ndarray, maps: Linears, which: int, rounded: np.ndarray) -> None:
-    """Write a map of `x` to `out`. That and the bytes of `rounded` need `LANES` rows to spare."""
-    steps, fours = _round(rounded, x), rounded.view(np.int32)
+    """Write a map of `x` to `out`. That and the scratch `rounded` need `LANES` rows to spare."""
+    steps, packed = _round(rounded, x), rounded.view(np.int32)
     for panel in range(maps.weights.shape[1]):
         weights, columns = maps.weights[which, panel], out[:, panel * _PANEL :]
         for row in range(0, len(x), _ROWS):
-            multiply_tile(columns, fours, weights, row, _ROWS, _SPAN)
+            multiply_tile(columns, packed, weights, row, _ROWS, _SPAN)
     scales, zeros, biases = maps.scales[which], maps.zeros[which], maps.biases[which]
     for row, step in enumerate(steps):
         for index in range(len(scales)):

@@ -1,7 +1,9 @@
 """The inner loops of a product and of a rotation, for arrays whose columns are adjacent."""
 
+from itertools import batched, product
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -13,44 +15,66 @@ BLOCK = 128
 """The numbers that are rotated together."""
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
 _SIGNS = 0x243F6A8885A308D313198A2E03707344  # Any irregular bits would do; these are pi's.
+_FEATURES = set(cpu_target.target_context.codegen().magic_tuple()[-1].split(","))
+_HAS_VNNI = "+avx512vnni" in _FEATURES
 
-
-def has_vnni() -> bool:
-    """Whether the processor that numba compiles for multiplies bytes as `multiply_tile` does."""
-    *_, features = cpu_target.target_context.codegen().magic_tuple()
-    return "+avx512vnni" in features.split(",")
+IS_SUPPORTED = _HAS_VNNI or {"+avx2", "+fma"} <= _FEATURES
+"""Whether the processor that numba compiles for has the instructions of `multiply_tile`."""
+UNSIGNED, SIGNED = (np.uint8, np.int8) if _HAS_VNNI else (np.uint16, np.int16)
+"""What holds a byte of a factor. AVX2's product of bytes saturates, so there they are widened."""
+# The sums that are made together must fit the registers: AVX2 has 16, of half the length.
+_LENGTH, _MOST_ROWS = (LANES, 8) if _HAS_VNNI else (LANES // 2, 4)
+_MOST_REGISTERS = 2
 
 
 @inline
 def multiply_tile(_: Any, out: Any, left: Any, right: Any, row: Any, rows: Any, span: Any) -> Any:
-    """Set `rows` rows of `out`, from `row` on, to those of `left @ right`, `span` registers wide.
+    """Set `rows` rows of `out`, from `row` on, to those of `left @ right`, `span * LANES` wide.
 
     `rows` and `span` are constants, and `out` is float32. So are the factors, or else int32: then
-    a number is a vector of four bytes, unsigned in `left` and signed in `right`.
+    a number is a vector, of `UNSIGNED` in `left` and of `SIGNED` in `right`.
     """
-    floats, is_float = ir.VectorType(_FLOAT, LANES), left.dtype == types.float32
-    vector = floats if is_float else ir.VectorType(_INTEGER, LANES)
-    step = f"llvm.fmuladd.v{LANES}f32" if is_float else "llvm.x86.avx512.vpdpbusd.512"
+    kind = _FLOAT if left.dtype == types.float32 else _INTEGER
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         code, index = Code(context, builder, signature, arguments), arguments[3].type
         lines = [builder.add(arguments[3], index(line)) for line in range(rows.literal_value)]
-        columns = [index(register * LANES) for register in range(span.literal_value)]
-        sums = [[cgutils.alloca_once_value(builder, vector(None)) for _ in columns] for _ in lines]
-        with cgutils.for_range(builder, builder.extract_value(code.array(2).shape, 0)) as loop:
-            parts = [builder.load(code.at(2, loop.index, c, vector), align=4) for c in columns]
-            for line, totals in zip(lines, sums, strict=True):
-                repeated = code.repeated(builder.load(code.at(1, line, loop.index, vector.element)))
-                for part, total in zip(parts, totals, strict=True):
-                    before = builder.load(total)
-                    operands = (repeated, part, before) if is_float else (before, repeated, part)
-                    builder.store(code.call(step, vector, *operands), total)
-        for line, totals in zip(lines, sums, strict=True):
-            for column, total in zip(columns, map(builder.load, totals), strict=True):
-                result = total if is_float else builder.sitofp(total, floats)
-                builder.store(result, code.at(0, line, column, floats), align=4)
+        columns = map(index, range(0, span.literal_value * LANES, _LENGTH))
+        for part in product(
+            batched(lines, _MOST_ROWS, strict=False),
+            batched(columns, _MOST_REGISTERS, strict=False),
+        ):
+            _multiply(code, builder, ir.VectorType(kind, _LENGTH), *part)
 
     return types.void(out, left, right, types.intp, rows, span), generate
+
+
+def _multiply(code: Code, builder: Any, vector: Any, lines: Any, columns: Any) -> None:
+    """The part of a tile that stays in the registers."""
+    sums = [[cgutils.alloca_once_value(builder, vector(None)) for _ in columns] for _ in lines]
+    with cgutils.for_range(builder, builder.extract_value(code.array(2).shape, 0)) as loop:
+        parts = [builder.load(code.at(2, loop.index, c, vector), align=4) for c in columns]
+        for line, totals in zip(lines, sums, strict=True):
+            number = builder.load(code.at(1, line, loop.index, vector.element))
+            repeated = code.repeated(number, _LENGTH)
+            for part, total in zip(parts, totals, strict=True):
+                builder.store(_added(code, builder, builder.load(total), repeated, part), total)
+    floats = ir.VectorType(_FLOAT, _LENGTH)
+    for line, totals in zip(lines, sums, strict=True):
+        for column, total in zip(columns, map(builder.load, totals), strict=True):
+            result = total if vector == floats else builder.sitofp(total, floats)
+            builder.store(result, code.at(0, line, column, floats), align=4)
+
+
+def _added(code: Code, builder: Any, total: Any, left: Any, right: Any) -> Any:
+    """`total + left * right`, lane by lane."""
+    if total.type.element == _FLOAT:
+        return code.call(f"llvm.fmuladd.v{_LENGTH}f32", total.type, left, right, total)
+    if _HAS_VNNI:
+        return code.call("llvm.x86.avx512.vpdpbusd.512", total.type, total, left, right)
+    halves = ir.VectorType(ir.IntType(16), 2 * _LENGTH)
+    factors = (builder.bitcast(each, halves) for each in (left, right))
+    return builder.add(total, code.call("llvm.x86.avx2.pmadd.wd", total.type, *factors))
 
 
 @inline
