@@ -9,7 +9,7 @@ Training resumes, and any part can run alone. The tables have the cells that are
 import argparse
 import subprocess
 import sys
-from itertools import chain, product
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,8 +29,24 @@ VARIED = {
     "gnn.layers": ["2", "1", "3"],
 }
 ALL, TENTH = "1.0", "0.1"
-# Layers and depths are compared where the GNN does all of the work, and over the default encoder.
-LAYER_SHARES = {"embedding": [ALL], "bilstm": [], "minilm": [TENTH]}
+WITHOUT_SYN, ENDS = ["none", "seq", "dep", "all"], ["none", "all"]
+# The cells. To save hours, the dearer encoders have fewer graphs, and layers and depths are
+# compared where the GNN does all of the work.
+GRID = {
+    ("graphs", "conll04", "embedding", ALL): VARIED["graphs"],
+    ("graphs", "conll04", "embedding", TENTH): VARIED["graphs"],
+    ("graphs", "conll04", "bilstm", TENTH): ENDS,
+    ("graphs", "conll04", "minilm", ALL): ENDS,
+    ("graphs", "conll04", "minilm", TENTH): WITHOUT_SYN,
+    ("graphs", "semeval", "embedding", ALL): VARIED["graphs"],
+    ("graphs", "semeval", "embedding", TENTH): VARIED["graphs"],
+    ("graphs", "semeval", "bilstm", ALL): WITHOUT_SYN,
+    ("graphs", "semeval", "bilstm", TENTH): VARIED["graphs"],
+    ("graphs", "semeval", "minilm", TENTH): ENDS,
+    ("gnn", "conll04", "embedding", ALL): VARIED["gnn"],
+    ("gnn", "semeval", "embedding", ALL): VARIED["gnn"],
+    ("gnn.layers", "semeval", "embedding", ALL): VARIED["gnn.layers"],
+}
 
 
 class Row(NamedTuple):
@@ -42,9 +58,7 @@ class Row(NamedTuple):
     share: str
 
     def values(self):
-        """To save hours, the dearest runs compare only no graph with the union."""
-        dearest = (self.key, self.encoder, self.share) == ("graphs", "minilm", ALL)
-        return ["none", "all"] if dearest else VARIED[self.key]
+        return GRID[self]
 
     def overrides(self, value, seed):
         settings = {
@@ -78,9 +92,9 @@ class Row(NamedTuple):
 
 
 def rows(key, corpora, encoders):
-    for corpus, encoder in product(corpora, encoders):
-        shares = [ALL, TENTH] if key == "graphs" else LAYER_SHARES[encoder]
-        yield from (Row(key, corpus, encoder, share) for share in shares)
+    for row in map(Row._make, GRID):
+        if row.key == key and row.corpus in corpora and row.encoder in encoders:
+            yield row
 
 
 def scores(row, comparison):
